@@ -1,0 +1,1 @@
+"""Tunes, lyrics and singing as a plain library: values in, values out."""

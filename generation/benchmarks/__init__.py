@@ -1,0 +1,1 @@
+"""The figures in docs/benchmarks.md, one module for each kind."""

@@ -1,0 +1,1 @@
+"""Writing lines that fit a tune."""

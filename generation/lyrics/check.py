@@ -1,0 +1,72 @@
+"""The one check of a line against its phrase, for writers, editors and review alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice, product
+
+from generation.language.base import Language, Word
+from generation.music.tune import Phrase
+from generation.song import Line, SungNote, Syllable
+
+_MOST_READINGS_TRIED = 64
+
+
+@dataclass(frozen=True)
+class LineCheck:
+    text: str
+    phrase: Phrase
+    words: tuple[Word, ...]  # in the readings that suit the phrase best
+    targets_sung: tuple[str, ...]
+    other_words: tuple[str, ...]  # those that are no part of a target
+    above_level: tuple[str, ...]
+    unsuitable: tuple[str, ...]
+    clashes: int
+
+    @property
+    def syllable_count(self) -> int:
+        return sum(map(len, self.words))
+
+    @property
+    def fits(self) -> bool:
+        return self.syllable_count == len(self.phrase.slots)
+
+    def to_line(self, keyword: str) -> Line:
+        """Sets a fitting line to its notes."""
+        pieces = [
+            (piece, index, sound, hint)
+            for index, word in enumerate(self.words)
+            for piece, sound, hint in zip(word.pieces, word.sounds, word.hints, strict=True)
+        ]
+        syllables = tuple(
+            Syllable(
+                *piece,
+                notes=tuple(
+                    SungNote(n.pitch, round(n.start_s, 4), round(n.end_s, 4)) for n in slot
+                ),
+            )
+            for piece, slot in zip(pieces, self.phrase.slots, strict=True)
+        )
+        return Line(self.text, keyword, tuple(word.text for word in self.words), syllables)
+
+
+def check_line(
+    text: str, phrase: Phrase, language: Language, level: str, targets: Sequence[str] = ()
+) -> LineCheck:
+    spellings = language.split(text, targets)
+    words = min(
+        islice(product(*language.readings(spellings)), _MOST_READINGS_TRIED),
+        key=lambda choice: abs(sum(map(len, choice)) - len(phrase.slots)),
+    )
+    spans = {target: language.target_spans(spellings, target) for target in targets}
+    asked_for = {index for found in spans.values() for span in found for index in span}
+    others = [word for index, word in enumerate(spellings) if index not in asked_for]
+    return LineCheck(
+        text=text,
+        phrase=phrase,
+        words=words,
+        targets_sung=tuple(target for target in targets if spans[target]),
+        other_words=tuple(others),
+        above_level=tuple(word for word in others if not language.in_level(word, level)),
+        unsuitable=tuple(filter(language.is_unsuitable, others)),
+        clashes=language.clashes(words, phrase.slots),
+    )

@@ -1,0 +1,34 @@
+import sys
+from typing import Any, NoReturn
+
+from django.core.management import BaseCommand, CommandParser
+
+from generation.errors import WordsongError
+
+
+class PlainCommand(BaseCommand):
+    """Answers bad input with one sentence on standard error, and no usage text or traceback."""
+
+    requires_system_checks = ()
+
+    def create_parser(self, prog_name: str, subcommand: str, **options: Any) -> CommandParser:
+        def refuse(message: str) -> NoReturn:
+            sys.exit(f"{message[0].upper()}{message[1:]}.")
+
+        parser = super().create_parser(prog_name, subcommand, **options)
+        parser.error = refuse  # type: ignore[method-assign]
+        return parser
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        try:
+            super().run_from_argv(argv)
+        except WordsongError as error:
+            sys.exit(" ".join(str(error).split()))
+        except OSError as error:
+            sys.exit(
+                f"“{error.filename}” cannot be used: {error.strerror}."
+                if error.filename
+                else str(error)
+            )
+        except KeyboardInterrupt:
+            sys.exit("Stopped.")

@@ -1,0 +1,69 @@
+import json
+import secrets
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from generation.audio import encode_audio
+from generation.brief import VOICES, make_brief
+from generation.language import LANGUAGES
+from generation.management.base import PlainCommand
+from generation.music.reader import open_tune
+from generation.pipeline import perform_song, plan_song, write_song
+from generation.progress import LineWritten, Status
+from generation.wordlist import parse_words, read_text
+
+_STEMS = ("vocal.wav", "backing.wav", "mix.wav")
+
+
+class Command(PlainCommand):
+    help = "Writes a song around your words, sings it, and saves it in a folder."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--lang", required=True, type=str.lower, choices=LANGUAGES)
+        parser.add_argument("--tune", required=True, help="a MIDI file or a built-in tune's name")
+        parser.add_argument("--out", required=True, type=Path, help="the folder to write to")
+        source = parser.add_mutually_exclusive_group(required=True)
+        source.add_argument("--words", help="words with commas between them")
+        source.add_argument("--words-file", type=Path, help="a UTF-8 list of words")
+        source.add_argument("--lyrics", type=Path, help="UTF-8 lines to sing as they are")
+        parser.add_argument("--title", default="", help="also the song's theme")
+        parser.add_argument("--level", help="A1 to C2, or HSK1 to HSK6")
+        parser.add_argument("--lines", type=int, help="default: whole verses, about eight lines")
+        parser.add_argument("--seed", type=int, help="repeats an earlier song")
+        parser.add_argument("--voice", default="high", type=str.lower, choices=VOICES)
+        parser.add_argument("--no-audio", action="store_true", help="write song.json alone")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        words = read_text(options["words_file"]) if options["words_file"] else options["words"]
+        brief = make_brief(
+            options["lang"],
+            parse_words(words or ""),
+            lyrics=read_text(options["lyrics"]).splitlines() if options["lyrics"] else None,
+            level=options["level"],
+            title=options["title"],
+            line_count=options["lines"],
+            seed=secrets.randbelow(10**6) if options["seed"] is None else options["seed"],
+            voice=options["voice"],
+        )
+        plan = plan_song(brief, open_tune(options["tune"]))
+        folder: Path = options["out"]
+        folder.mkdir(parents=True, exist_ok=True)
+
+        song = write_song(plan, self._report)
+        if options["no_audio"]:
+            # An earlier song's sound would pass for this one's.
+            for name in _STEMS:
+                (folder / name).unlink(missing_ok=True)
+        else:
+            stems = perform_song(song, plan.arrangement, self._report)
+            tracks = stems.vocal, stems.backing, stems.vocal + stems.backing
+            for name, track in zip(_STEMS, tracks, strict=True):
+                (folder / name).write_bytes(encode_audio(track, "WAV"))
+        text = json.dumps(song.to_json(), ensure_ascii=False, indent=1)
+        (folder / "song.json").write_text(text + "\n", encoding="utf-8")
+        self._report(Status(f"Saved in {folder}"))
+
+    def _report(self, event: Status | LineWritten) -> None:
+        self.stdout.write(event.message if isinstance(event, Status) else f"  {event.line.text}")
+        self.stdout.flush()

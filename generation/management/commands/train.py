@@ -1,0 +1,18 @@
+from argparse import ArgumentParser
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from generation.management.base import PlainCommand
+
+
+class Command(PlainCommand):
+    help = "Rebuilds one of the shipped assets. Its card says what the folder must hold."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", choices=("singers",))
+        parser.add_argument("folder", type=Path)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        saved = import_module(f"generation.training.{options['name']}").train(options["folder"])
+        self.stdout.write(f"Saved {saved}")

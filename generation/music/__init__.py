@@ -1,0 +1,1 @@
+"""Reading tunes, shaping them for a song, and playing their backing."""

@@ -1,0 +1,108 @@
+"""Lays a tune out as one song: a count-in, then as many phrases as the song has lines."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from generation.errors import TuneError
+from generation.music.harmony import SIDE_STICK
+from generation.music.metre import downbeats_s
+from generation.music.midi import MAX_MINUTES
+from generation.music.tune import Note, Part, Phrase, Tune
+
+_USUAL_LINES = 8
+_LONGEST_VERSE = 12
+_CHILDS_RANGE = (60, 74)  # C4 to D5
+_VOICE_SHIFTS = {"high": 0, "low": -12}
+_LEAD_S = 0.3
+_SHORTEST_COUNT_IN_S = 1.5
+_RING_OUT_S = 1.5
+_EARLY_S = 0.06  # played notes come a little before their beat
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """In the song's own seconds, at the pitches that are sung and played."""
+
+    phrases: tuple[Phrase, ...]
+    backing: tuple[Part, ...]
+
+    @property
+    def duration_s(self) -> float:
+        return self.phrases[-1].end_s + _RING_OUT_S
+
+
+def natural_line_count(tune: Tune, at_least: int) -> int:
+    """About eight lines, in whole verses where the tune is short enough to be one."""
+    verse = len(tune.phrases) if len(tune.phrases) <= _LONGEST_VERSE else 4
+    return verse * max(round(_USUAL_LINES / verse), math.ceil(at_least / verse), 1)
+
+
+def arrange(tune: Tune, line_count: int, voice: str) -> Arrangement:
+    """The tune repeats to reach the line count."""
+    slots = [len(tune.phrases[i % len(tune.phrases)].slots) for i in range(line_count)]
+    return arrange_lines(tune, slots, voice)
+
+
+def arrange_lines(tune: Tune, syllable_counts: Sequence[int], voice: str) -> Arrangement:
+    """Cuts the tune, repeated as needed, into phrases of these lengths."""
+    slots = [slot for phrase in tune.phrases for slot in phrase.slots][: sum(syllable_counts)]
+    first_s, last_s = slots[0][0].start_s, slots[-1][-1].end_s
+    bars_s = downbeats_s(tune.beats)
+    bar = bisect_right(bars_s, first_s + _EARLY_S) - 1
+    origin_s = bars_s[bar]
+    # Whole bars, so that a pick-up falls where the last bar left room for it.
+    again = bisect_left(bars_s, origin_s + last_s - first_s - _EARLY_S)
+    verse_s = max(bars_s[min(again, len(bars_s) - 1)] - origin_s, last_s - first_s)
+
+    count_in_s = _count_in_s(tune, origin_s, bars_s[bar + 1], first_s)
+    verses = math.ceil(sum(syllable_counts) / len(slots))
+    offsets_s = [_LEAD_S - count_in_s[0] + verse * verse_s for verse in range(verses)]
+    key = _key_shift([note.pitch for slot in slots for note in slot])
+
+    sung = (
+        tuple(note.moved(offset_s, key + _VOICE_SHIFTS[voice]) for note in slot)
+        for offset_s in offsets_s
+        for slot in slots
+    )
+    phrases = tuple(Phrase(tuple(islice(sung, count))) for count in syllable_counts)
+    if phrases[-1].end_s > MAX_MINUTES * 60:
+        raise TuneError(f"This song would last over {MAX_MINUTES} minutes: ask for fewer lines.")
+
+    def played(part: Part) -> Part:
+        # The tune's key moves by up to two octaves; the band takes the nearest way there.
+        semitones = 0 if part.is_drum else (key + 6) % 12 - 6
+        notes = (
+            note.moved(offset_s, semitones)
+            for verse, offset_s in enumerate(offsets_s)
+            for note in part.notes
+            if (first_s if verse else origin_s) <= note.start_s + _EARLY_S < first_s + verse_s
+            and note.start_s + offset_s < phrases[-1].end_s - _EARLY_S
+        )
+        return replace(part, notes=tuple(notes))
+
+    clicks = tuple(Note(SIDE_STICK, t, t + 0.1, 100).moved(offsets_s[0]) for t in count_in_s)
+    return Arrangement(phrases, (*map(played, tune.backing), Part(clicks, is_drum=True)))
+
+
+def _count_in_s(tune: Tune, origin_s: float, next_bar_s: float, first_s: float) -> list[float]:
+    """Clicks from a bar or two before the first bar up to its first note."""
+    beats_s = [beat.time_s for beat in tune.beats if origin_s <= beat.time_s < next_bar_s]
+    bar_s = next_bar_s - origin_s
+    bars = max(1, math.ceil((_SHORTEST_COUNT_IN_S - first_s + origin_s) / bar_s))
+    times_s = (time_s - back * bar_s for back in range(bars, -1, -1) for time_s in beats_s)
+    return [time_s for time_s in times_s if time_s < first_s - _EARLY_S]
+
+
+def _key_shift(pitches: Sequence[int]) -> int:
+    """The smallest move that leaves the least of the melody outside a child's range."""
+    low, high = _CHILDS_RANGE
+    return min(
+        range(-60, 61),
+        key=lambda shift: (
+            max(low - min(pitches) - shift, max(pitches) + shift - high, 0),
+            abs(shift),
+        ),
+    )

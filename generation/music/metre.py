@@ -1,0 +1,31 @@
+"""Beats and their strength."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from generation.music.tune import Beat, Note, Strength
+
+_ON_THE_BEAT = 0.15  # share of a beat by which played notes may miss it
+
+
+def bar_of(times_s: Sequence[float]) -> list[Beat]:
+    middle = len(times_s) // 2 if len(times_s) >= 4 and len(times_s) % 2 == 0 else None
+    strengths = {0: Strength.DOWNBEAT, middle: Strength.MID_BAR}
+    return [Beat(time_s, strengths.get(i, Strength.BEAT)) for i, time_s in enumerate(times_s)]
+
+
+def with_strengths(notes: Iterable[Note], beats: Sequence[Beat]) -> list[Note]:
+    times_s = [beat.time_s for beat in beats]
+    marked = []
+    for note in notes:
+        after = min(max(bisect_left(times_s, note.start_s), 1), len(beats) - 1)
+        nearest = min(beats[after - 1 : after + 1], key=lambda b: abs(b.time_s - note.start_s))
+        miss = abs(nearest.time_s - note.start_s) / (times_s[after] - times_s[after - 1])
+        strength = nearest.strength if miss <= _ON_THE_BEAT else Strength.OFF_BEAT
+        marked.append(replace(note, strength=strength))
+    return marked
+
+
+def downbeats_s(beats: Iterable[Beat]) -> list[float]:
+    return [beat.time_s for beat in beats if beat.strength == Strength.DOWNBEAT]

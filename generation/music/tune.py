@@ -1,0 +1,89 @@
+"""A tune as a value. Pitches are MIDI numbers and times are seconds."""
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+
+
+class Strength(IntEnum):
+    """Where in its bar a note starts."""
+
+    OFF_BEAT = 0
+    BEAT = 1
+    MID_BAR = 2
+    DOWNBEAT = 3
+
+
+@dataclass(frozen=True)
+class Note:
+    pitch: int
+    start_s: float
+    end_s: float
+    velocity: int = 80
+    strength: Strength = Strength.OFF_BEAT
+
+    @property
+    def duration_s(self) -> float:
+        return self.end_s - self.start_s
+
+    def moved(self, seconds: float, semitones: int = 0) -> "Note":
+        return replace(
+            self,
+            pitch=self.pitch + semitones,
+            start_s=self.start_s + seconds,
+            end_s=self.end_s + seconds,
+        )
+
+
+Slot = tuple[Note, ...]
+"""The notes of one syllable: several only at a slur or an ornament."""
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """The notes of one line of lyrics."""
+
+    slots: tuple[Slot, ...]
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return tuple(note for slot in self.slots for note in slot)
+
+    @property
+    def start_s(self) -> float:
+        return self.slots[0][0].start_s
+
+    @property
+    def end_s(self) -> float:
+        return self.slots[-1][-1].end_s
+
+    def moved(self, seconds: float, semitones: int = 0) -> "Phrase":
+        return Phrase(tuple(tuple(n.moved(seconds, semitones) for n in s) for s in self.slots))
+
+
+@dataclass(frozen=True)
+class Beat:
+    time_s: float
+    strength: Strength
+
+
+@dataclass(frozen=True)
+class Part:
+    """One instrument, named by its General MIDI program."""
+
+    notes: tuple[Note, ...]
+    program: int = 0
+    is_drum: bool = False
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Tune:
+    name: str
+    phrases: tuple[Phrase, ...]
+    beats: tuple[Beat, ...]  # from the start of the first bar to past the last note
+    backing: tuple[Part, ...]
+
+    @cached_property
+    def notes(self) -> tuple[Note, ...]:
+        return tuple(note for phrase in self.phrases for note in phrase.notes)

@@ -1,0 +1,95 @@
+"""The way of one song, which the pages and the command line both follow."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from generation.audio import Samples, at_loudness, headroom
+from generation.brief import MAX_LINES, Brief
+from generation.errors import WordsError
+from generation.language import get_language
+from generation.lyrics.check import check_line
+from generation.lyrics.compose import compose
+from generation.lyrics.skeleton import choose_keywords
+from generation.lyrics.writer import load_writer
+from generation.music.arrange import Arrangement, arrange, arrange_lines, natural_line_count
+from generation.music.tune import Tune
+from generation.progress import LineWritten, Report, Status
+from generation.song import Line, Song
+
+_VOCAL_RMS = 0.13
+_BACKING_RMS = 0.065
+_LONGEST_GIVEN_LINE = 40  # syllables
+
+
+@dataclass(frozen=True)
+class Plan:
+    brief: Brief
+    arrangement: Arrangement
+    keywords: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Stems:
+    """Sample-aligned, and quiet enough to be added."""
+
+    vocal: Samples
+    backing: Samples
+
+
+def plan_song(brief: Brief, tune: Tune) -> Plan:
+    """Loads no model, so a form can call it to learn at once that words and tune do not match."""
+    language = get_language(brief.language)
+    if brief.lyrics:
+        counts = [language.length(line) for line in brief.lyrics]
+        for number, count in enumerate(counts, 1):
+            if not 1 <= count <= _LONGEST_GIVEN_LINE:
+                raise WordsError(
+                    f"Line {number} of the lyrics has {count} syllables, and a line needs from 1 "
+                    f"to {_LONGEST_GIVEN_LINE}."
+                )
+        return Plan(brief, arrange_lines(tune, counts, brief.voice), ("",) * len(counts))
+    line_count = brief.line_count or min(natural_line_count(tune, len(brief.targets)), MAX_LINES)
+    arrangement = arrange(tune, line_count, brief.voice)
+    keywords = choose_keywords(brief.targets, arrangement.phrases, language)
+    return Plan(brief, arrangement, tuple(keywords))
+
+
+def write_song(plan: Plan, report: Report) -> Song:
+    brief, phrases = plan.brief, plan.arrangement.phrases
+    coming: Iterator[Line]
+    if brief.lyrics:
+        language = get_language(brief.language)
+        coming = (
+            check_line(text, phrase, language, brief.level).to_line("")
+            for text, phrase in zip(brief.lyrics, phrases, strict=True)
+        )
+    else:
+        report(Status("Getting the writer ready"))
+        writer = load_writer(brief.language, report)
+        report(Status("Writing the lines"))
+        coming = compose(brief, phrases, plan.keywords, writer)
+    lines: list[Line] = []
+    for index, line in enumerate(coming):
+        lines.append(line)
+        report(LineWritten(index, len(phrases), line))
+    return Song(
+        brief.language,
+        brief.heading,
+        brief.targets,
+        brief.level,
+        brief.voice,
+        brief.seed,
+        tuple(lines),
+    )
+
+
+def perform_song(song: Song, arrangement: Arrangement, report: Report) -> Stems:
+    # Imported here because the web process plans songs but never performs them.
+    from generation.music.backing import render_backing
+    from generation.voice.sing import sing
+
+    vocal = at_loudness(sing(song, arrangement.duration_s, report), _VOCAL_RMS)
+    report(Status("Adding the band"))
+    backing = at_loudness(render_backing(arrangement), _BACKING_RMS)
+    gain = headroom(vocal, backing)
+    return Stems(vocal * gain, backing * gain)

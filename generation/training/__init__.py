@@ -1,0 +1,1 @@
+"""Builds what ships in `assets/`. Nothing at run time imports it."""
