@@ -1,0 +1,1 @@
+"""People, classes, joining and assignments."""

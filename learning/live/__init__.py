@@ -1,0 +1,1 @@
+"""Numbered events, and the sockets that carry them to open pages."""

@@ -1,0 +1,1 @@
+"""Ordering a song, making it in the background, and reviewing it."""

@@ -1,0 +1,14 @@
+from django.urls import path
+
+from learning.songs.views import audio, review, studio
+
+urlpatterns = [
+    path("songs/", studio.songs, name="songs"),
+    path("songs/new/", studio.new_song, name="new-song"),
+    path("songs/<uuid:pk>/", studio.song, name="song"),
+    path("songs/<uuid:like>/again/", studio.new_song, name="song-again"),
+    path("audio/<int:pk>/vocal.flac", audio.stem, {"name": "vocal"}, name="vocal"),
+    path("audio/<int:pk>/backing.flac", audio.stem, {"name": "backing"}, name="backing"),
+    path("review/", review.queue, name="review"),
+    path("review/<int:pk>/", review.decide, name="decide"),
+]

@@ -1,0 +1,1 @@
+"""The Django project: settings, addresses and the commands that run the server."""
