@@ -40,7 +40,8 @@ def plan_song(brief: Brief, tune: Tune) -> Plan:
     """Loads no model, so a form can call it to learn at once that words and tune do not match."""
     language = get_language(brief.language)
     if brief.lyrics:
-        counts = [language.length(line) for line in brief.lyrics]
+        readings = (language.readings(language.split(line, brief.targets)) for line in brief.lyrics)
+        counts = [sum(len(choices[0]) for choices in line) for line in readings]
         for number, count in enumerate(counts, 1):
             if not 1 <= count <= _LONGEST_GIVEN_LINE:
                 raise WordsError(
@@ -60,7 +61,7 @@ def write_song(plan: Plan, report: Report) -> Song:
     if brief.lyrics:
         language = get_language(brief.language)
         coming = (
-            check_line(text, phrase, language, brief.level).to_line("")
+            check_line(text, phrase, language, brief.level, brief.targets).to_line("")
             for text, phrase in zip(brief.lyrics, phrases, strict=True)
         )
     else:

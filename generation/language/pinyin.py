@@ -71,9 +71,10 @@ def _alone(word: str) -> tuple[str, ...]:
 
     usual = tuple(lazy_pinyin(word, Style.TONE3, neutral_tone_with_five=True))
     listed = dictionary().get(word, [usual])
-    if len(word) > 1 and word not in _FULL_TONE:
+    if len(word) > 1:
         # Where a word is listed both ways, the everyday sense has the neutral tone (东西, 地方).
-        listed = [r for r in listed if r[-1].endswith("5")] or listed
+        is_neutral = word not in _FULL_TONE
+        listed = [r for r in listed if r[-1].endswith("5") == is_neutral] or listed
     return usual if usual in listed else listed[0]
 
 
