@@ -11,6 +11,11 @@ from generation.errors import WordsError
 MAX_CHARACTERS = 50_000
 _SEPARATORS = re.compile(r"[,;\t|、。]|(?<=[\u3400-\u9fff])\s+(?=[\u3400-\u9fff])")
 _NUMBERING = re.compile(r"^\s*(?:\(?\d+[.)、]|[-*•·])\s*")
+_TITLE = re.compile(r"[^\W\d].*(?:\d|:$)")  # “Unit 3”, “第3课”, “Fruit:”
+_SET_APART = re.compile(r"(\w+(?: \w+)+)\r?\n\s*\n(?:\S.*(?:\n|$)){2,}")
+_SAVED_ROW = re.compile(r"\S[,;\t|][^\s,;|]")  # people type a space after a comma; programs do not
+_NOTE = re.compile(r"[:=(\[<>/]|\s[-–—]\s")
+_HEADER_WITHIN_LINES = 10
 _HEADERS = frozenset(
     "word words wordlist targetword targetwords term terms vocab vocabulary "
     "词 词语 生词 单词 词汇 詞語 生詞 單詞 詞彙".split()
@@ -33,48 +38,53 @@ def read_text(path: Path) -> str:
 
 
 def parse_words(text: str) -> list[str]:
-    """Words between commas or on lines of their own; in a table, the column headed “word”."""
+    """Words between commas or on lines of their own; in a table, the column headed “word”.
+
+    Where it is unclear which parts are the words, it asks, and does not sing the wrong ones.
+    """
     lines = [
         line
         for line in unicodedata.normalize("NFKC", text).splitlines()
-        if _SEPARATORS.sub("", line).strip('" ') and not line.startswith(("#", "sep="))
+        if _SEPARATORS.sub("", line).strip('" ') and not line.startswith(("#", "sep=", "```"))
     ]
-    for at, line in enumerate(lines[:-1]):
-        if column := _headed_column(line, lines[at + 1 :]):
-            return _tidied(column)
-        if not _looks_like_a_title(line):
-            break
-    if len(lines) > 1 and _is_labelled_title(lines[0]):
-        del lines[0]
-    return _tidied(cell.rpartition(":")[2] for line in lines for cell in _cells(line))
+    words = _headed_column(lines)
+    if words is None:
+        if len(lines) > 1 and len(_cells(lines[0])) == 1 and _TITLE.search(_cells(lines[0])[0]):
+            del lines[0]
+        elif apart := _SET_APART.fullmatch(text.strip()):
+            raise WordsError(
+                f"“{apart[1].strip()}” stands apart like a title: remove it, or the empty line."
+            )
+        if len(lines) > 1 and all(map(_SAVED_ROW.search, lines)) and "，" not in text:
+            raise WordsError(
+                "This looks like a table: put “word” above the column to sing, or put one word "
+                "on each line."
+            )
+        words = [cell for line in lines for cell in _cells(line)]
+    if noted := next(filter(_NOTE.search, words), None):
+        raise WordsError(f"“{noted[:60]}” has a note or a label with it: keep only the word.")
+    return words
 
 
 def _cells(line: str) -> list[str]:
-    return _SEPARATORS.split(_NUMBERING.sub("", line))
+    return _tidied(_SEPARATORS.split(_NUMBERING.sub("", line)))
 
 
 def _tidied(cells: Iterable[str]) -> list[str]:
     return [word for cell in cells if (word := _NUMBERING.sub("", cell.strip('" ')).strip())]
 
 
-def _headed_column(header: str, below: Sequence[str]) -> list[str]:
-    delimiter = max(",;\t|", key=header.count)
-    rows = list(csv.reader([header, *below], delimiter=delimiter, skipinitialspace=True))
-    names = [re.sub(r"[\s:_]", "", cell.casefold()) for cell in rows[0]]
-    column = next((i for i, name in enumerate(names) if name in _HEADERS), None)
-    # Above a shorter row, “word” is one of the words.
-    if column is None or len(rows) < 2 or len(rows[1]) < len(names):
-        return []
-    if len(names) == 1:
-        return [cell for line in below for cell in _cells(line)]
-    return [row[column] for row in rows[1:] if len(row) > column]
-
-
-def _looks_like_a_title(line: str) -> bool:
-    return bool(re.search(r"[\s\d:]", line.strip()))
-
-
-def _is_labelled_title(line: str) -> bool:
-    """Such as “Unit 3: food”. A title of plain words cannot be told from a phrase to learn."""
-    cells = _tidied(_cells(line))
-    return len(cells) == 1 and bool(re.search(r"\d|:$", cells[0]))
+def _headed_column(lines: Sequence[str]) -> list[str] | None:
+    for at, header in enumerate(lines[:_HEADER_WITHIN_LINES]):
+        delimiter = max(",;\t|", key=header.count)
+        names, *rows = csv.reader(lines[at:], delimiter=delimiter, skipinitialspace=True)
+        keys = [re.sub(r"[\s:_]", "", name.casefold()) for name in names]
+        column = next((i for i, key in enumerate(keys) if key in _HEADERS), None)
+        # Below other words, or above a shorter row, “word” is one of the words.
+        if column is None or not rows or len(rows[0]) < len(names):
+            continue
+        if len(names) > 1 and (at == 0 or _SAVED_ROW.search(header)):
+            return _tidied(row[column] for row in rows if len(row) > column)
+        if len(names) == 1 and all(re.search(r"[\s\d:]", line.strip()) for line in lines[:at]):
+            return [cell for line in lines[at + 1 :] for cell in _cells(line)]
+    return None

@@ -24,13 +24,30 @@ ENGLISH = get_language("en")
         '"apple","ice cream","pear"',
         "Word\napple\nice cream\npear",
         "Unit 3: food\napple\nice cream\npear",
-        "Fruit: apple, ice cream, pear",
+        "Fruit:\napple, ice cream\npear",
+        "apple, ice cream\npear",
+        "Values,\nword,meaning\napple,a\nice cream,b\npear,c",
         "Unit 3 list,\n\nMeaning,WORD\n苹果,apple\n冰淇淋,ice cream\n梨,pear\n,",
         'meaning;word\n"red; round";apple\ncold, sweet;ice cream\ngreen;pear',
     ],
 )
 def test_a_list_reads_the_same_however_it_is_typed(typed):
     assert parse_words(typed) == ["apple", "ice cream", "pear"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("apple,a fruit\nriver,water", "looks like a table"),
+        ("apple\ta fruit\nriver\twater", "looks like a table"),
+        ("apple: a fruit\nriver: water", "“apple: a fruit” has a note"),
+        ("run (verb), walk", "has a note"),
+        ("Food words\n\napple\npear", "“Food words” stands apart"),
+    ],
+)
+def test_an_ambiguous_list_is_asked_about(typed, cause):
+    with pytest.raises(WordsError, match=cause):
+        parse_words(typed)
 
 
 def test_chinese_words_may_be_parted_by_spaces():

@@ -41,6 +41,7 @@ def classroom(request: SignedIn, pk: int) -> HttpResponse:
     context = {
         "classroom": room,
         "after": after,
+        "is_local": request.get_host().startswith(("127.", "localhost", "[::1]")),
         "progress": class_progress(room),
         "unassigned": unassigned.select_related("song").defer("content"),
     }
