@@ -12,6 +12,7 @@ MAX_WORDS = 500
 MAX_LINES = 64
 MAX_TITLE_LENGTH = 80
 VOICES = ("high", "low")
+_NOT_A_LYRIC = re.compile(r"\s*(\[.*]|【.*】)?\s*")  # an empty line, or a label such as [Chorus]
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def make_brief(
         spellings.setdefault(target.casefold(), target)
     targets = tuple(spellings.values())
 
-    given = tuple(line.strip() for line in lyrics or () if line.strip())
+    given = tuple(line.strip() for line in lyrics or () if not _NOT_A_LYRIC.fullmatch(line))
     if lyrics is None and not targets:
         raise WordsError("The word list is empty: give at least one word.")
     if lyrics is not None and not given:

@@ -40,7 +40,7 @@ def plan_song(brief: Brief, tune: Tune) -> Plan:
     """Loads no model, so a form can call it to learn at once that words and tune do not match."""
     language = get_language(brief.language)
     if brief.lyrics:
-        readings = (language.readings(language.split(line, brief.targets)) for line in brief.lyrics)
+        readings = (language.read(line, brief.targets) for line in brief.lyrics)
         counts = [sum(len(choices[0]) for choices in line) for line in readings]
         for number, count in enumerate(counts, 1):
             if not 1 <= count <= _LONGEST_GIVEN_LINE:

@@ -9,15 +9,20 @@ from pathlib import Path
 from generation.errors import WordsError
 
 MAX_CHARACTERS = 50_000
-_SEPARATORS = re.compile(r"[,;\t|、。]|(?<=[\u3400-\u9fff])\s+(?=[\u3400-\u9fff])")
-_NUMBERING = re.compile(r"^\s*(?:\(?\d+[.)、]|[-*•·])\s*")
-_TITLE = re.compile(r"[^\W\d].*(?:\d|:$)")  # “Unit 3”, “第3课”, “Fruit:”
+_SEPARATORS = re.compile(
+    r"[,;\t|、。•·!?]|(?<=\w\w)\.\s|\s\d+[.)]|(?<=[\u3400-\u9fff])\s+(?=[\u3400-\u9fff])"
+)
+_NUMBERING = re.compile(
+    r"^\s*(?:\(?\d+[.)、]|\(?[a-z]\)|[-*]|[一二三四五六七八九十]+、(?=[^、一二三四五六七八九十]+$))\s*"
+)
+_TITLE = re.compile(r"[^\W\d].*(?:\s\d|:$)|^第.+(?:课|課|单元|單元)")  # “Unit 3”, “Fruit:”, “第3课”
 _SET_APART = re.compile(r"(\w+(?: \w+)+)\r?\n\s*\n(?:\S.*(?:\n|$)){2,}")
 _SAVED_ROW = re.compile(r"\S[,;\t|][^\s,;|]")  # people type a space after a comma; programs do not
 _NOTE = re.compile(r"[:=(\[<>/]|\s[-–—]\s")
 _HEADER_WITHIN_LINES = 10
+_OTHER_HEADERS = frozenset(("meaning", "definition", "translation", "gloss", "pinyin"))
 _HEADERS = frozenset(
-    "word words wordlist targetword targetwords term terms vocab vocabulary "
+    "word words wordlist targetword targetwords vocab vocabulary "
     "词 词语 生词 单词 词汇 詞語 生詞 單詞 詞彙".split()
 )
 
@@ -44,7 +49,7 @@ def parse_words(text: str) -> list[str]:
     """
     lines = [
         line
-        for line in unicodedata.normalize("NFKC", text).splitlines()
+        for line in unicodedata.normalize("NFKC", re.sub("[①-⑳]", ",", text)).splitlines()
         if _SEPARATORS.sub("", line).strip('" ') and not line.startswith(("#", "sep=", "```"))
     ]
     words = _headed_column(lines)
@@ -77,13 +82,17 @@ def _tidied(cells: Iterable[str]) -> list[str]:
 def _headed_column(lines: Sequence[str]) -> list[str] | None:
     for at, header in enumerate(lines[:_HEADER_WITHIN_LINES]):
         delimiter = max(",;\t|", key=header.count)
-        names, *rows = csv.reader(lines[at:], delimiter=delimiter, skipinitialspace=True)
+        # A line at a time, so that a stray quotation mark cannot swallow the rows below it.
+        names, *rows = (
+            next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+            for line in lines[at:]
+        )
         keys = [re.sub(r"[\s:_]", "", name.casefold()) for name in names]
         column = next((i for i, key in enumerate(keys) if key in _HEADERS), None)
         # Below other words, or above a shorter row, “word” is one of the words.
         if column is None or not rows or len(rows[0]) < len(names):
             continue
-        if len(names) > 1 and (at == 0 or _SAVED_ROW.search(header)):
+        if len(names) > 1 and (_SAVED_ROW.search(header) or not _OTHER_HEADERS.isdisjoint(keys)):
             return _tidied(row[column] for row in rows if len(row) > column)
         if len(names) == 1 and all(re.search(r"[\s\d:]", line.strip()) for line in lines[:at]):
             return [cell for line in lines[at + 1 :] for cell in _cells(line)]

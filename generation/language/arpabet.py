@@ -16,6 +16,19 @@ _CLUSTERS = (
     "T W|K W|P Y|B Y|K Y|F Y|M Y|V Y|S P R|S P L|S T R|S K R|S K W"
 )
 _ONSETS = frozenset(tuple(cluster.split()) for cluster in _CLUSTERS.split("|"))
+_AMERICAN_SPELLINGS = (
+    (r"(?<=...)our", "or"),
+    (r"(?<=...[iy])s(?=e|ing|ation)", "z"),
+    (r"(?<=[bt])re$", "er"),
+    (r"(?<=..)ll(?=ed$|ing$|er$|i$)", "l"),
+    ("pyjama", "pajama"),
+    ("yoghurt", "yogurt"),
+    ("jewellery", "jewelry"),
+    ("aeroplane", "airplane"),
+)
+_SHORT_HALVES = frozenset(
+    "air bag bed box bus car cup day hat ice man pen pot sea sun tea top toy".split()
+)
 _SHORT_VOWELS = ("AE1", "EH1", "IH1", "AH1", "AA1", "UH1")
 
 # Kokoro's symbols, in which one capital stands for a diphthong.
@@ -52,11 +65,19 @@ def lookup(word: str) -> list[Reading]:
     stem = word.removesuffix("s").removesuffix("'")
     if stem != word and not stem.endswith("s") and (stems := lookup(stem)):
         return [(*stems[0], *_plural_ending(stems[0][-1]))]
-    for cut in range(len(word) - 4, 3, -1):
-        if word[:cut] in _dictionary() and word[cut:] in _dictionary():
+    for british, american in _AMERICAN_SPELLINGS:
+        if (respelt := re.sub(british, american, word)) in _dictionary():
+            return lookup(respelt)
+    for cut in range(len(word) - 3, 2, -1):
+        if _can_be_half(word[:cut]) and _can_be_half(word[cut:]):
             tail = (phone.replace("1", "2") for phone in lookup(word[cut:])[0])
             return [(*lookup(word[:cut])[0], *tail)]
     return []
+
+
+def _can_be_half(word: str) -> bool:
+    """CMUdict lists so many short names that most misspellings would pass as two of them."""
+    return word in _SHORT_HALVES or (len(word) > 3 and word in _dictionary())
 
 
 def _plural_ending(last: str) -> Reading:

@@ -47,11 +47,8 @@ class Language(Protocol):
 
     def title_from(self, targets: Sequence[str]) -> str: ...
 
-    def split(self, text: str, targets: Sequence[str] = ()) -> tuple[str, ...]:
-        """The words of a line, without punctuation."""
-
-    def readings(self, words: Sequence[str]) -> list[tuple[Word, ...]]:
-        """For each word in this context, its usual reading and then any shorter ones."""
+    def read(self, text: str, targets: Sequence[str] = ()) -> list[tuple[Word, ...]]:
+        """For each word of a line, its usual reading in this context and then any shorter ones."""
 
     def target_spans(self, words: Sequence[str], target: str) -> list[range]:
         """The runs of whole words that sing a target."""

@@ -16,6 +16,7 @@ _LEVELS = ("A1", "A2", "B1", "B2", "C1", "C2")
 _LONGEST_WORD = 45
 _UNSUITABLE = word_list("en-unsuitable")
 _BASIC = word_list("en-basic")
+_NAMES = word_list("en-names")
 _UNFINISHED = word_list("en-unfinished")
 
 
@@ -27,10 +28,12 @@ class English:
     default_level = "A2"
 
     def target(self, typed: str) -> str:
-        words = self.split(unicodedata.normalize("NFKC", typed).replace("’", "'"))
+        text = unicodedata.normalize("NFKC", typed).replace("’", "'")
+        words = [choices[0].text for choices in self.read(text)]
         if not words:
             raise WordsError(f"“{typed}” has no letters to sing.")
-        self.readings(words)
+        if " ".join(words) not in " ".join(text.split()):
+            raise WordsError(f"“{typed}” has punctuation inside it: put commas between words.")
         return " ".join(map(_usual_case, words))
 
     def forms(self, target: str) -> tuple[str, ...]:
@@ -43,16 +46,14 @@ class English:
         return (target, *(f for f in known if f in regular and arpabet.lookup(f)))
 
     def length(self, text: str) -> int:
-        return sum(len(choices[0]) for choices in self.readings(self.split(text)))
+        return sum(len(choices[0]) for choices in self.read(text))
 
     def title_from(self, targets: Sequence[str]) -> str:
         names = [target[0].upper() + target[1:] for target in targets[:3]]
         return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
-    def split(self, text: str, targets: Sequence[str] = ()) -> tuple[str, ...]:
-        return tuple(_WORD.findall(text))
-
-    def readings(self, words: Sequence[str]) -> list[tuple[Word, ...]]:
+    def read(self, text: str, targets: Sequence[str] = ()) -> list[tuple[Word, ...]]:
+        words = _WORD.findall(text)
         keys = [_key(word) for word in words]
         found = []
         for word, key, previous in zip(words, keys, [None, *keys], strict=False):
@@ -71,7 +72,7 @@ class English:
 
     def target_spans(self, words: Sequence[str], target: str) -> list[range]:
         keys = [_key(word) for word in words]
-        forms = [[_key(word) for word in self.split(form)] for form in self.forms(target)]
+        forms = [[_key(word) for word in form.split()] for form in self.forms(target)]
         return [
             range(start, start + len(form))
             for start in range(len(keys))
@@ -123,7 +124,7 @@ def _usual_case(word: str) -> str:
     from lemminflect import getAllLemmas
 
     lower = word.lower()
-    if word in _BASIC:
+    if word in _BASIC or word in _NAMES:
         return word
     if lower in _BASIC or getAllLemmas(lower):
         return lower

@@ -31,10 +31,12 @@ class Mandarin:
     default_level = "HSK3"
 
     def target(self, typed: str) -> str:
-        target = "".join(_runs(unicodedata.normalize("NFKC", typed)))
-        if not target:
+        runs = _runs(unicodedata.normalize("NFKC", typed))
+        if not runs:
             raise WordsError(f"“{typed}” has no characters to sing.")
-        return target
+        if len(runs) > 1:
+            raise WordsError(f"“{typed}” is in several parts: give each as a word of its own.")
+        return runs[0]
 
     def forms(self, target: str) -> tuple[str, ...]:
         return (target,)
@@ -45,30 +47,10 @@ class Mandarin:
     def title_from(self, targets: Sequence[str]) -> str:
         return "和".join(filter(None, ["、".join(targets[:3][:-1]), targets[:3][-1]]))
 
-    def split(self, text: str, targets: Sequence[str] = ()) -> tuple[str, ...]:
+    def read(self, text: str, targets: Sequence[str] = ()) -> list[tuple[Word, ...]]:
         keep = frozenset(map(simplified, targets))
-        words: list[str] = []
-        for run in _runs(text):
-            cut = _segmenter().lcut(simplified(run), HMM=False)
-            lengths = [len(word) for piece in cut for word in _dictionary_words(piece, keep)]
-            for start, end in pairwise(accumulate(lengths, initial=0)):
-                if simplified(run[start:end]) == "儿" and start > 0:
-                    words[-1] += run[start:end]
-                else:
-                    words.append(run[start:end])
-        return tuple(words)
-
-    def readings(self, words: Sequence[str]) -> list[tuple[Word, ...]]:
-        simple = [simplified(word) for word in words]
-        written = [_with_erhua(*pair) for pair in zip(simple, pinyin.written(simple), strict=True)]
-        for word, syllables in zip(words, written, strict=True):
-            if len(syllables) != len(word) or not all(map(str.isascii, syllables)):
-                raise WordsError(f"“{word}” is not in the Mandarin dictionary.")
-        spoken = iter(pinyin.spoken(simple, written))
-        return [
-            (_to_word(word, syllables, [next(spoken) for _ in word]),)
-            for word, syllables in zip(words, written, strict=True)
-        ]
+        # Run by run, because tones do not change across a comma.
+        return [(word,) for run in _runs(text) for word in _pronounce(_segment(run, keep))]
 
     def target_spans(self, words: Sequence[str], target: str) -> list[range]:
         simple, wanted = [simplified(word) for word in words], simplified(target)
@@ -158,6 +140,25 @@ def _runs(text: str) -> list[str]:
             f"“{foreign[0][:40]}” is not a Mandarin word: write it in Chinese characters."
         )
     return _HAN.findall(text)
+
+
+def _segment(run: str, targets: frozenset[str]) -> list[str]:
+    simple = simplified(run)
+    pieces = _segmenter().lcut(simple, HMM=False)
+    lengths = (len(word) for piece in pieces for word in _dictionary_words(piece, targets))
+    cuts = [cut for cut in accumulate(lengths, initial=0) if not _ERHUA.match(simple, cut)]
+    return [run[start:end] for start, end in pairwise(cuts)]
+
+
+def _pronounce(words: Sequence[str]) -> Iterator[Word]:
+    simple = [simplified(word) for word in words]
+    written = [_with_erhua(*pair) for pair in zip(simple, pinyin.written(simple), strict=True)]
+    for word, syllables in zip(words, written, strict=True):
+        if len(syllables) != len(word) or not all(map(str.isascii, syllables)):
+            raise WordsError(f"“{word}” is not in the Mandarin dictionary.")
+    spoken = iter(pinyin.spoken(simple, written))
+    for word, syllables in zip(words, written, strict=True):
+        yield _to_word(word, syllables, [next(spoken) for _ in word])
 
 
 def _dictionary_words(piece: str, targets: frozenset[str]) -> Iterator[str]:

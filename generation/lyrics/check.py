@@ -52,9 +52,10 @@ class LineCheck:
 def check_line(
     text: str, phrase: Phrase, language: Language, level: str, targets: Sequence[str] = ()
 ) -> LineCheck:
-    spellings = language.split(text, targets)
+    readings = language.read(text, targets)
+    spellings = [choices[0].text for choices in readings]
     words = min(
-        islice(product(*language.readings(spellings)), _MOST_READINGS_TRIED),
+        islice(product(*readings), _MOST_READINGS_TRIED),
         key=lambda choice: abs(sum(map(len, choice)) - len(phrase.slots)),
     )
     spans = {target: language.target_spans(spellings, target) for target in targets}

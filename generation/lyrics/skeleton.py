@@ -20,7 +20,8 @@ def choose_keywords(
         if lengths[target] > max(sizes):
             raise WordsError(
                 f"“{target}” has {lengths[target]} syllables, and this tune's longest phrase has "
-                f"room for {max(sizes)}: choose another tune or a shorter word."
+                f"room for {max(sizes)}: choose another tune, or if it is several words, put "
+                "commas between them."
             )
         if lengths[target] > size:
             raise WordsError(

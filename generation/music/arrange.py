@@ -8,7 +8,8 @@ from itertools import islice
 
 from generation.errors import TuneError
 from generation.music.harmony import SIDE_STICK
-from generation.music.metre import downbeats_s
+from generation.music.interludes import without_interludes
+from generation.music.metre import EARLY_S, downbeats_s
 from generation.music.midi import MAX_MINUTES
 from generation.music.tune import Note, Part, Phrase, Tune
 
@@ -19,7 +20,6 @@ _VOICE_SHIFTS = {"high": 0, "low": -12}
 _LEAD_S = 0.3
 _SHORTEST_COUNT_IN_S = 1.5
 _RING_OUT_S = 1.5
-_EARLY_S = 0.06  # played notes come a little before their beat
 
 
 @dataclass(frozen=True)
@@ -48,13 +48,14 @@ def arrange(tune: Tune, line_count: int, voice: str) -> Arrangement:
 
 def arrange_lines(tune: Tune, syllable_counts: Sequence[int], voice: str) -> Arrangement:
     """Cuts the tune, repeated as needed, into phrases of these lengths."""
+    tune = without_interludes(tune)
     slots = [slot for phrase in tune.phrases for slot in phrase.slots][: sum(syllable_counts)]
     first_s, last_s = slots[0][0].start_s, slots[-1][-1].end_s
     bars_s = downbeats_s(tune.beats)
-    bar = bisect_right(bars_s, first_s + _EARLY_S) - 1
+    bar = bisect_right(bars_s, first_s + EARLY_S) - 1
     origin_s = bars_s[bar]
     # Whole bars, so that a pick-up falls where the last bar left room for it.
-    again = bisect_left(bars_s, origin_s + last_s - first_s - _EARLY_S)
+    again = bisect_left(bars_s, origin_s + last_s - first_s - EARLY_S)
     verse_s = max(bars_s[min(again, len(bars_s) - 1)] - origin_s, last_s - first_s)
 
     count_in_s = _count_in_s(tune, origin_s, bars_s[bar + 1], first_s)
@@ -78,8 +79,8 @@ def arrange_lines(tune: Tune, syllable_counts: Sequence[int], voice: str) -> Arr
             note.moved(offset_s, semitones)
             for verse, offset_s in enumerate(offsets_s)
             for note in part.notes
-            if (first_s if verse else origin_s) <= note.start_s + _EARLY_S < first_s + verse_s
-            and note.start_s + offset_s < phrases[-1].end_s - _EARLY_S
+            if (first_s if verse else origin_s) <= note.start_s + EARLY_S < first_s + verse_s
+            and note.start_s + offset_s < phrases[-1].end_s - EARLY_S
         )
         return replace(part, notes=tuple(notes))
 
@@ -93,7 +94,7 @@ def _count_in_s(tune: Tune, origin_s: float, next_bar_s: float, first_s: float) 
     bar_s = next_bar_s - origin_s
     bars = max(1, math.ceil((_SHORTEST_COUNT_IN_S - first_s + origin_s) / bar_s))
     times_s = (time_s - back * bar_s for back in range(bars, -1, -1) for time_s in beats_s)
-    return [time_s for time_s in times_s if time_s < first_s - _EARLY_S]
+    return [time_s for time_s in times_s if time_s < first_s - EARLY_S]
 
 
 def _key_shift(pitches: Sequence[int]) -> int:

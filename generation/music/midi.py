@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from generation.music.tune import Beat, Note, Part
 
 MAX_BYTES = 5_000_000
 MAX_MINUTES = 15
+_MOST_NOTES = 100_000
 _MOST_BEATS = 20_000
 _TIMING_EVENTS = ("set_tempo", "time_signature")
 
@@ -30,16 +31,17 @@ def read_midi(content: bytes, name: str) -> tuple[list[Part], list[Beat]]:
         if file.ticks_per_beat <= 0:
             raise TuneError(f"“{name}” is timed in film frames, not beats: export it again.")
         _gather_timing(file)
+        if _last_note_s(file) > MAX_MINUTES * 60:
+            raise TuneError(f"“{name}” is longer than the limit of {MAX_MINUTES} minutes.")
         with warnings.catch_warnings(action="ignore"):
             midi = pretty_midi.PrettyMIDI(mido_object=file)
         parts = [part for part in map(_part, midi.instruments) if part.notes]
         if all(part.is_drum for part in parts):
             found = "only drums" if parts else "no notes"
             raise TuneError(f"“{name}” has {found}, so there is no melody to sing.")
-        end_s = max(note.end_s for part in parts for note in part.notes)
-        if end_s > MAX_MINUTES * 60:
-            raise TuneError(f"“{name}” is longer than the limit of {MAX_MINUTES} minutes.")
-        return parts, _beats(midi, end_s)
+        if sum(len(part.notes) for part in parts) > _MOST_NOTES:
+            raise TuneError(f"“{name}” has more than the limit of {_MOST_NOTES:,} notes.")
+        return parts, _beats(midi, max(note.end_s for part in parts for note in part.notes))
     except TuneError:
         raise
     # mido and pretty_midi report a damaged file through many kinds of error.
@@ -63,6 +65,20 @@ def _gather_timing(file: Any) -> None:
     ticks = [0, *(tick for tick, _ in timing)]
     events = [e.copy(time=tick - last) for (tick, e), last in zip(timing, ticks, strict=False)]
     file.tracks.insert(0, mido.MidiTrack([*events, mido.MetaMessage("end_of_track")]))
+
+
+def _last_note_s(file: Any) -> float:
+    """Found before pretty_midi reads the file, since that builds a table of every tick."""
+    last_tick = 0
+    for track in file.tracks:
+        ticks = zip(accumulate(event.time for event in track), track, strict=True)
+        last_tick = max([last_tick, *(tick for tick, e in ticks if e.type.startswith("note_"))])
+    microseconds, tick, tempo = 0, 0, 500_000
+    for event in file.tracks[0]:
+        step = min(event.time, last_tick - tick)
+        microseconds, tick = microseconds + step * tempo, tick + step
+        tempo = getattr(event, "tempo", tempo) if tick < last_tick else tempo
+    return float((microseconds + (last_tick - tick) * tempo) / file.ticks_per_beat / 1e6)
 
 
 def _part(instrument: Any) -> Part:
@@ -98,8 +114,8 @@ def _beats(midi: Any, end_s: float) -> list[Beat]:
         for bar in np.arange(start, until, bar_ticks):
             ticks = bar + np.arange(per_bar) * bar_ticks / per_bar
             bars.append(ticks[ticks < until].tolist())
-    known_ticks = [midi.time_to_tick(time_s) for time_s in midi.get_tempo_changes()[0]]
     known_s, bpm = midi.get_tempo_changes()
+    known_ticks = [midi.time_to_tick(time_s) for time_s in known_s]
     # tick_to_time would build a table with a row for every tick past the end.
     far_tick = max(known_ticks[-1], bars[-1][-1]) + 1
     far_s = known_s[-1] + (far_tick - known_ticks[-1]) / midi.resolution * 60 / bpm[-1]

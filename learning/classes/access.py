@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.utils.cache import add_never_cache_headers
 
 from learning.classes.models import Role, User
 
@@ -35,3 +36,15 @@ def _only(*roles: Role) -> Callable[[View], View]:
 for_admins = _only(Role.ADMIN)
 for_teachers = _only(Role.ADMIN, Role.TEACHER)
 for_students = _only(Role.STUDENT)
+
+
+def never_store_private_pages(get_response: View) -> View:
+    """Middleware. On a shared device, Back must not show the last person's pages."""
+
+    def respond(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if request.user.is_authenticated:
+            add_never_cache_headers(response)
+        return response
+
+    return respond

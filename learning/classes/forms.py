@@ -12,8 +12,10 @@ from learning.classes.models import Classroom, Role, User
 from learning.live.models import publish
 
 
-def _password_field(autocomplete: str, **options: Any) -> forms.CharField:
-    widget = forms.PasswordInput({"autocomplete": autocomplete})
+def _password_field(
+    autocomplete: str, render_value: bool = False, **options: Any
+) -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": autocomplete}, render_value)
     return forms.CharField(widget=widget, max_length=200, **options)
 
 
@@ -53,7 +55,8 @@ class JoinForm(forms.Form):
     password = _password_field(
         "current-password",
         label="Your secret word",
-        min_length=4,
+        render_value=True,
+        min_length=2,
         help_text="New here? Make one up, and use the same one next time.",
     )
 
@@ -64,7 +67,23 @@ class JoinForm(forms.Form):
         raise forms.ValidationError("No class has this code. Check it with your teacher.")
 
     def clean_name(self) -> str:
-        return " ".join(unicodedata.normalize("NFKC", self.cleaned_data["name"]).split())
+        name = " ".join(unicodedata.normalize("NFKC", self.cleaned_data["name"]).split())
+        if not re.search(r"\w", name):
+            raise forms.ValidationError("Type your name, so that your teacher knows you.")
+        return name
+
+    def clean_password(self) -> str:
+        """Keyboards add capitals that a child did not mean."""
+        return str(self.cleaned_data["password"]).casefold()
+
+    @property
+    def stranger(self) -> str | None:
+        """A name that the class does not know yet. It may be a slip, so the page asks first."""
+        if not self.is_valid() or self.data.get("new") == self.cleaned_data["name"]:
+            return None
+        name: str = self.cleaned_data["name"]
+        username = self.cleaned_data["code"].username_for(name)
+        return None if User.objects.filter(username=username).exists() else name
 
     def student(self) -> User | None:
         """The student who filled in this valid form, or None with an error added."""

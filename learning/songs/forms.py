@@ -9,7 +9,6 @@ from generation.errors import TuneError, WordsError
 from generation.language import LANGUAGES
 from generation.music.library import built_in_tunes
 from generation.music.midi import MAX_BYTES
-from generation.music.reader import read_tune
 from generation.pipeline import plan_song
 from generation.wordlist import MAX_CHARACTERS, parse_words
 from learning.classes.models import User
@@ -89,11 +88,12 @@ class SongForm(forms.Form):
             return None
         name, content = str(file.name), file.read(MAX_BYTES + 1)
         try:
-            read_tune(content, name)
+            tune = UploadedTune(file_name=name, content=content).tune
         except TuneError as error:
             raise forms.ValidationError(str(error)) from error
         with transaction.atomic():
             upload, _ = self._teacher.tunes.get_or_create(file_name=name, content=content)
+        upload.tune = tune
         self._offer_tunes()
         self.data = {**dict(self.data.items()), "tune": f"{_UPLOADED}{upload.pk}"}
         return upload
@@ -118,7 +118,7 @@ class SongForm(forms.Form):
             )
             if not chosen:
                 raise TuneError("Pick a tune, or upload one.")
-            plan_song(brief, built_in_tunes()[chosen] if isinstance(chosen, str) else chosen.read())
+            plan_song(brief, built_in_tunes()[chosen] if isinstance(chosen, str) else chosen.tune)
         except (WordsError, TuneError) as error:
             field = "words" if isinstance(error, WordsError) else "tune"
             raise forms.ValidationError({field: str(error)}) from error

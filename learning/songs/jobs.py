@@ -25,14 +25,14 @@ MOST_TRIES = 3
 logger = logging.getLogger(__name__)
 
 
-def claimable() -> QuerySet[Job]:
+def _claimable() -> QuerySet[Job]:
     abandoned = Q(state=Job.State.RUNNING, leased_until__lt=timezone.now())
     return Job.objects.filter(Q(state=Job.State.WAITING) | abandoned)
 
 
 def run_job(job_id: int) -> None:
     with transaction.atomic():
-        claim = claimable().filter(pk=job_id)
+        claim = _claimable().filter(pk=job_id)
         if not claim.update(
             state=Job.State.RUNNING, tries=F("tries") + 1, leased_until=timezone.now() + LEASE
         ):

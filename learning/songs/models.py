@@ -1,4 +1,7 @@
+import multiprocessing
 import uuid
+from concurrent.futures import ProcessPoolExecutor
+from functools import cached_property
 
 from django.db import models
 
@@ -9,14 +12,22 @@ from generation.music.reader import read_tune
 from generation.music.tune import Tune
 from learning.classes.models import Assignment, User
 
+_LARGE_TUNE_BYTES = 250_000
+
 
 class UploadedTune(models.Model):
     owner = models.ForeignKey(User, models.PROTECT, related_name="tunes")
     file_name = models.CharField(max_length=255)
     content = models.BinaryField()
 
-    def read(self) -> Tune:
-        return read_tune(bytes(self.content), self.file_name)
+    @cached_property
+    def tune(self) -> Tune:
+        content = bytes(self.content)
+        if len(content) < _LARGE_TUNE_BYTES:
+            return read_tune(content, self.file_name)
+        # Parsing takes over a hundred times a file's size, which this process would never get back.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as helper:
+            return helper.submit(read_tune, content, self.file_name).result()
 
 
 class SongQuerySet(models.QuerySet["Song"]):
@@ -56,7 +67,7 @@ class Song(models.Model):
 
     def tune(self) -> Tune:
         if self.uploaded_tune:
-            return self.uploaded_tune.read()
+            return self.uploaded_tune.tune
         return built_in_tunes()[self.built_in_tune]
 
 

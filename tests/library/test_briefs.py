@@ -18,6 +18,11 @@ ENGLISH = get_language("en")
         "apple, ice cream,pear",
         "apple\r\n\r\nice cream\r\npear\r\n",
         "apple;ice cream;pear;",
+        "apple. ice cream. pear",
+        "• apple • ice cream • pear",
+        "a) apple\nb) ice cream\nc) pear",
+        "1. apple 2. ice cream 3. pear",
+        'word,meaning\napple,"a fruit\nice cream,cold\npear,green',
         "apple\tice cream\tpear",
         "apple，ice cream、pear",
         "1. apple\n2) ice cream\n- pear",
@@ -52,11 +57,16 @@ def test_an_ambiguous_list_is_asked_about(typed, cause):
 
 def test_chinese_words_may_be_parted_by_spaces():
     assert parse_words("苹果 香蕉\u3000梨。") == ["苹果", "香蕉", "梨"]
+    assert (
+        parse_words("第一课\n一、苹果\n二、香蕉") == parse_words("①苹果 ②香蕉") == ["苹果", "香蕉"]
+    )
+    assert parse_words("一、二、三") == ["一", "二", "三"]
 
 
 def test_the_word_word_can_be_learnt():
     assert parse_words("letter\nword\npage") == ["letter", "word", "page"]
     assert parse_words("word, page, book\npen") == ["word", "page", "book", "pen"]
+    assert parse_words("words, letters\nbook, pen") == ["words", "letters", "book", "pen"]
 
 
 def test_a_file_is_utf8_or_refused(tmp_path):

@@ -11,7 +11,7 @@ ENGLISH, MANDARIN = get_language("en"), get_language("zh")
 
 
 def read(language, text):
-    return [choices[0] for choices in language.readings(language.split(text))]
+    return [choices[0] for choices in language.read(text)]
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,11 @@ def test_english_letters_are_cut_as_they_are_sung(cut):
         ("I have read", "R EH1 D"),
         ("please close", "K L OW1 Z"),
         ("very close", "K L OW1 S"),
+        ("pyjamas", "M AH0 Z"),
+        ("organise", "N AY2 Z"),
+        ("litre", "T ER0"),
+        ("flavour", "V ER0"),
+        ("schoolbag", "B AE2 G"),
         ("café", "F EY1"),
         ("the zebra's", "B R AH0 Z"),
     ],
@@ -47,6 +52,7 @@ def test_english_reading_follows_the_context(text, last_sound):
         ("APPLE.", "apple"),
         ("monday", "Monday"),
         ("London", "London"),
+        ("China", "China"),
         ("don’t", "don't"),
         (" look  after ", "look after"),
     ],
@@ -62,6 +68,9 @@ def test_english_targets_are_tidied(typed, target):
         (ENGLISH, "aplpe", "check its spelling"),
         (ENGLISH, "7", "write the number in words"),
         (ENGLISH, "?!", "no letters"),
+        (ENGLISH, "salt & pepper", "punctuation inside"),
+        (ENGLISH, "bananna", "check its spelling"),
+        (MANDARIN, "一边…一边…", "several parts"),
         (MANDARIN, "apple", "not a Mandarin word"),
         (MANDARIN, "píngguǒ", "Chinese characters"),
         (MANDARIN, "りんご", "not a Mandarin word"),
@@ -81,6 +90,7 @@ def test_a_word_that_cannot_be_sung_is_named(language, typed, cause):
         ("朋友", "peng2 you5"),
         ("买东西", "mai3 dong1 xi5"),
         ("你好", "ni2 hao3"),
+        ("你好，小猫", "ni2 hao3 xiao3 mao1"),
         ("小老虎", "xiao3 lao2 hu3"),
         ("不是不好", "bu2 shi4 bu4 hao3"),
         ("一个一起", "yi2 ge4 yi4 qi3"),

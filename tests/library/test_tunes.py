@@ -62,6 +62,12 @@ def test_tempo_and_metre_count_in_any_track():
     assert [beat.strength for beat in tune.beats[:4]] == [3, 1, 1, 3]
 
 
+def test_the_length_limit_follows_the_tempo():
+    fast = [mido.MetaMessage("set_tempo", tempo=250_000)]
+    tune = read_tune(midi(track([(60, 800)] * 4, events=fast)), "long.mid")
+    assert tune.notes[-1].end_s == pytest.approx(800)
+
+
 def test_an_ornament_shares_its_notes_syllable():
     tune = read_tune(midi(track([(69, 0.125), (67, 0.875), *LIGHTLY_ROW[1:]])), "grace.mid")
     assert [note.pitch for note in tune.phrases[0].slots[0]] == [69, 67]
@@ -108,6 +114,16 @@ def test_arranged_notes_follow_the_tune_in_order_and_never_overlap(melody, line_
     assert all(a.end_s <= b.start_s + 1e-6 for a, b in pairwise(notes))
     shifts = {n.pitch - tune.notes[i % len(tune.notes)].pitch for i, n in enumerate(notes)}
     assert len(shifts) == 1
+
+
+def test_an_interlude_shrinks_to_a_bar_in_the_melody_and_the_band_alike():
+    melody = [*LIGHTLY_ROW[:6], (None, 40), *LIGHTLY_ROW[6:13]]
+    bass = [(36, 4)] * 12 + [(43, 4)] * 2
+    arrangement = arrange(read_tune(midi(track(melody), track(bass, 1)), "solo.mid"), 2, "high")
+    first, second = arrangement.phrases
+    assert second.start_s - first.end_s == pytest.approx(2.0)
+    change = next(note for note in arrangement.backing[0].notes if note.pitch == 43)
+    assert change.start_s == pytest.approx(second.start_s)
 
 
 def test_a_pick_up_repeats_on_its_own_beat():

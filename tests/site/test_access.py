@@ -35,6 +35,7 @@ def test_each_address_opens_only_to_those_it_is_for(cast, assignment):
             response = getattr(client, method)(url, {"decision": "approved"})
             if response.status_code < 400 and "?next=" not in response.get("Location", ""):
                 let_in.add(name)
+                assert "no-store" in response["Cache-Control"]
         assert let_in == allowed, url
 
 
@@ -80,3 +81,8 @@ def test_socket_resumes_by_number_and_only_for_its_own_people(cast, assignment, 
     events = {name: first_event(client, path) for name, client in vars(cast).items()}
     assert {name: e["kind"] for name, e in events.items() if e} == dict.fromkeys(allowed, "missed")
     assert first_event(cast.teacher, path, origin="http://elsewhere.example") is None
+
+
+def test_an_unlisted_host_name_is_explained(cast):
+    response = cast.stranger.get("/", headers={"host": "school.example"})
+    assert (response.status_code, "WORDSONG_HOSTS" in response.text) == (400, True)

@@ -33,6 +33,7 @@ def order(client, upload=None, **changes):
     [
         ({"upload": b"not music"}, "not a MIDI file"),
         ({"upload": midi(track([]))}, "no notes"),
+        ({"upload": midi(track([(60, 1)] * 40_000))}, "15 minutes"),
         ({"words": ""}, "word list is empty"),
         ({"words": "cat, 苹果"}, "“苹果” is not an English word"),
         ({"language": "zh"}, "“cat” is not a Mandarin word"),
@@ -85,7 +86,9 @@ def test_a_killed_workers_song_comes_back_when_its_lease_ends_and_is_made_once(c
     order_song(cast.teacher.user, uuid.uuid4(), make_brief("en", lyrics=["Hello"]), "twinkle")
     abandon(tries=1, seconds_left=20)
     requeue_unfinished()
-    assert HUEY.pending_count() == 0
+    run_job(Job.objects.get().pk)
+    assert HUEY.dequeue().eta is not None
+    assert Job.objects.get().tries == 1
 
     abandon(tries=1, seconds_left=-1)
     requeue_unfinished()

@@ -31,13 +31,14 @@ def test_invited_teacher_keeps_the_link_after_a_weak_password(cast):
 
 
 def test_student_joins_by_code_and_only_their_secret_word_gets_back_in(classroom):
-    def join(code, name, password):
-        return (
-            Client().post("/", {"code": code, "name": name, "password": password}, follow=True).text
-        )
+    def join(code, name, password, **answer):
+        fields = {"code": code, "name": name, "password": password} | answer
+        return Client().post("/", fields, follow=True).text
 
-    assert "Hello, Mei Li!" in join("abc 234", " Mei  Li", "panda")
-    assert "Hello, Mei Li!" in join("ABC234", "mei li", "panda")
+    assert "first time here, Mei Li?" in join("abc 234", " Mei  Li", "panda")
+    assert "Hello, Mei Li!" in join("abc 234", " Mei  Li", "panda", new="Mei Li")
+    assert "Hello, Mei Li!" in join("ABC234", "mei li", "Panda")
+    assert "first time here, Mei Lii?" in join("ABC234", "Mei Lii", "panda")
     assert "not the secret word for Mei Li" in join("ABC234", "Mei Li", "tiger")
     assert "No class has this code" in join("ABC235", "Mei Li", "panda")
     assert classroom.students.filter(name__icontains="mei").count() == 1

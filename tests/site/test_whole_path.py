@@ -141,8 +141,10 @@ def test_teachers_words_reach_a_singing_student(browser, server, tmp_path):
     student.get_by_label("Class code").fill(teacher.locator("#class-code").inner_text())
     student.get_by_label("Your name").fill("Student")
     student.get_by_label("Your secret word").fill("panda")
-    look(student, "join")
     click(student, "Join my class")
+    expect(student.get_by_text("Is this your first time here")).to_be_visible()
+    look(student, "join")
+    click(student, "Yes, add me to Class 3")
     expect(teacher.get_by_role("rowheader", name="Student")).to_be_visible()
 
     (tmp_path / "row.mid").write_bytes(midi(track(LIGHTLY_ROW)))

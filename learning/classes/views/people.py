@@ -6,7 +6,6 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 
 from learning.classes.access import SignedIn, for_admins
 from learning.classes.forms import JoinForm, StaffAccountForm
@@ -15,7 +14,7 @@ from learning.classes.models import INVITATION_DAYS, Invitation, Role, User
 
 def join(request: HttpRequest) -> HttpResponse:
     form = JoinForm(request.POST or None)
-    if form.is_valid() and (student := form.student()):
+    if form.is_valid() and not form.stranger and (student := form.student()):
         login(request, student)
         request.session.set_expiry(0)  # classroom devices are shared
         return redirect("home")
@@ -40,7 +39,6 @@ def accept_invitation(request: HttpRequest, token: str) -> HttpResponse:
 
 
 @for_admins
-@never_cache
 def teachers(request: SignedIn) -> HttpResponse:
     link = None
     if request.method == "POST":

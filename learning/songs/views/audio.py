@@ -1,12 +1,10 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
-from django.views.decorators.cache import cache_control
 
 from learning.classes.access import SignedIn
 from learning.songs.models import SongVersion
 
 
-@cache_control(private=True, no_store=True)
 def stem(request: SignedIn, pk: int, name: str) -> HttpResponse:
     """Whole, since the player decodes both stems before it starts."""
     version = get_object_or_404(SongVersion.objects.visible_to(request.user), pk=pk)

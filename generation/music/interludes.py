@@ -1,0 +1,40 @@
+"""Takes instrumental breaks out of a tune, so that a class is never left waiting."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import replace
+from itertools import pairwise
+
+from generation.music.metre import EARLY_S, downbeats_s
+from generation.music.tune import Beat, Part, Tune
+
+_LONGEST_REST_S = 5.0
+
+
+def without_interludes(tune: Tune) -> Tune:
+    """Whole bars go, so the beat carries on across each cut."""
+    bars_s = downbeats_s(tune.beats)
+    cuts: list[tuple[float, float]] = []
+    for before, after in pairwise(tune.phrases):
+        # A second is left to breathe in.
+        first = bisect_left(bars_s, before.end_s + 1)
+        last = bisect_right(bars_s, after.start_s + EARLY_S) - 1
+        if after.start_s - before.end_s > _LONGEST_REST_S and first < last:
+            cuts.append((bars_s[first], bars_s[last]))
+
+    def shift_s(time_s: float) -> float:
+        return sum(start_s - end_s for start_s, end_s in cuts if time_s + EARLY_S >= end_s)
+
+    def is_kept(time_s: float) -> bool:
+        return not any(start_s <= time_s + EARLY_S < end_s for start_s, end_s in cuts)
+
+    def shortened(part: Part) -> Part:
+        kept = (note for note in part.notes if is_kept(note.start_s))
+        return replace(part, notes=tuple(note.moved(shift_s(note.start_s)) for note in kept))
+
+    beats = (beat for beat in tune.beats if is_kept(beat.time_s))
+    return Tune(
+        tune.name,
+        tuple(phrase.moved(shift_s(phrase.start_s)) for phrase in tune.phrases),
+        tuple(Beat(beat.time_s + shift_s(beat.time_s), beat.strength) for beat in beats),
+        tuple(map(shortened, tune.backing)),
+    )
