@@ -1,3 +1,4 @@
+import io
 import sys
 from typing import Any, NoReturn
 
@@ -20,6 +21,8 @@ class PlainCommand(BaseCommand):
         return parser
 
     def run_from_argv(self, argv: list[str]) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # not every console can show Chinese
         try:
             super().run_from_argv(argv)
         except WordsongError as error:

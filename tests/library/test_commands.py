@@ -61,6 +61,13 @@ def test_given_lyrics_recut_the_phrases(folder):
     assert pitches == [pitch for pitch, _ in LIGHTLY_ROW[:11]]
 
 
+def test_a_console_without_chinese_still_gets_its_song(folder):
+    (folder / "lyrics.txt").write_text("你好", encoding="utf-8")
+    result = song("--lyrics", "lyrics.txt", "--lang", "zh", "--no-audio", PYTHONIOENCODING="ascii")
+    assert result.returncode == 0
+    assert "你好" in (folder / "out" / "song.json").read_text(encoding="utf-8")
+
+
 def test_tune_prints_json_alone(folder):
     printed = json.loads(manage("tune", "row.mid", "--json").stdout)
     assert printed["phrases"] == [0, 6, 13, 19]
