@@ -98,6 +98,10 @@ class Mandarin:
         return pinyin.phones(sound)
 
 
+def is_graded_word(text: str) -> bool:
+    return text in _word_levels()
+
+
 def simplified(text: str) -> str:
     return str(_converter("t2s").convert(text))
 

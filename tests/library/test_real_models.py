@@ -83,3 +83,9 @@ def test_the_tuning_measure_fails_a_vocal_in_the_wrong_octave():
     vocal = perform_song(songs["low"], plan.arrangement, silent).vocal
     assert all(notes_in_tune(songs["low"], vocal))
     assert not any(notes_in_tune(songs["high"], vocal))
+
+
+def test_the_prompts_own_lines_are_never_sung():
+    (line,) = write("en", ["ticket"], [6], title="At the Station")
+    assert "ticket" in line.text
+    assert "show me your ticket" not in line.text.lower()

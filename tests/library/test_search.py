@@ -7,6 +7,7 @@ from transformers import LlamaConfig, LlamaForCausalLM
 
 from generation.lyrics.keyric.decoder import Decoder
 from generation.lyrics.loading import EightBitLinear
+from generation.lyrics.scansion.writer import blurs_target
 from generation.lyrics.search import Goal, Lexicon, Trie, Unit, search
 
 WORDS = [
@@ -79,3 +80,11 @@ def test_eight_bit_layer_stays_close_to_the_original():
     torch.manual_seed(0)
     layer, inputs = torch.nn.Linear(256, 64).bfloat16(), torch.randn(1, 5, 256).bfloat16()
     assert (EightBitLinear(layer)(inputs) - layer(inputs)).norm() < 0.02 * layer(inputs).norm()
+
+
+@pytest.mark.parametrize(
+    ("line", "target", "is_blurred"),
+    [("很 高兴 再见 面", "再见", True), ("小狗 狗", "小狗", True), ("在 火车 上", "火车", False)],
+)
+def test_a_neighbour_that_takes_half_of_the_target_is_noticed(line, target, is_blurred):
+    assert blurs_target(line.split(), target) == is_blurred

@@ -1,5 +1,6 @@
 """Writes English lines with a pretrained causal model under the shared search."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -23,6 +24,8 @@ MODEL = Pretrained(
     TRANSFORMER_FILES,
 )
 _ENGLISH = get_language("en")
+_EXAMPLES = (ASSETS / "en-examples.txt").read_text(encoding="utf-8")
+_COPIED_WORDS = 4
 _BEAM_WIDTH = 24
 _FINALISTS = 48
 _LINES_REMEMBERED = 6
@@ -34,7 +37,7 @@ class EnglishWriter:
         with MODEL.loading():
             model, self._tokenizer = load_transformer(AutoModelForCausalLM, folder, is_large=True)
         self._decoder = Decoder(model)
-        self._examples = self._encode((ASSETS / "en-examples.txt").read_text(encoding="utf-8"))
+        self._examples = self._encode(_EXAMPLES)
         self._endings = {mark: self._encode(mark)[0] for mark in ".!?"}
         self._words = cache(self._level_lexicon)
 
@@ -49,7 +52,8 @@ class EnglishWriter:
             cost=word_costs(request),
         )
         drafts = search(self._decoder.next_tokens, goal, _BEAM_WIDTH * request.effort)
-        return self._ended(drafts[: _FINALISTS * request.effort])
+        proposals = self._ended(drafts[: _FINALISTS * request.effort])
+        return [proposal for proposal in proposals if not copies_an_example(proposal.text)]
 
     def _ended(self, drafts: list[Draft]) -> list[Proposal]:
         """A line that is cut short by its count is unlikely to be followed by a full stop."""
@@ -81,6 +85,17 @@ class EnglishWriter:
 
     def _encode(self, text: str) -> tuple[int, ...]:
         return tuple(self._tokenizer.encode(text, add_special_tokens=False))
+
+
+def copies_an_example(line: str) -> bool:
+    """Given an example's keyword, the model would rather repeat its line than write a new one."""
+    return any(not _runs(line).isdisjoint(_runs(e)) for e in re.findall(r"] (.+)", _EXAMPLES))
+
+
+def _runs(line: str) -> set[tuple[str, ...]]:
+    words = re.findall(r"[\w']+", line.lower())
+    starts = range(max(len(words) - _COPIED_WORDS, 0) + 1)
+    return {tuple(words[start : start + _COPIED_WORDS]) for start in starts}
 
 
 def _prompt(request: LineRequest) -> str:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from transformers import AutoModelForMaskedLM
 
 from generation.language import get_language
-from generation.language.mandarin import simplified, traditional
+from generation.language.mandarin import is_graded_word, simplified, traditional
 from generation.lyrics.costs import word_costs
 from generation.lyrics.loading import TRANSFORMER_FILES, load_transformer
 from generation.lyrics.scansion.masked import Gap
@@ -35,6 +35,7 @@ _FINALISTS = 20
 _WRITING_FRAME = ("今天天气真好。", "。我们都很开心。")
 _JUDGING_FRAME = ("孩子说：「", "」")
 _JUDGE_WEIGHT = 0.7
+_BLURRED_TARGET = 20.0
 
 
 class MandarinWriter:
@@ -67,7 +68,9 @@ class MandarinWriter:
         return [
             Proposal(
                 _text(draft, request),
-                draft.score + _JUDGE_WEIGHT * (both_sides - draft.log_probability),
+                draft.score
+                + _JUDGE_WEIGHT * (both_sides - draft.log_probability)
+                - _BLURRED_TARGET * blurs_target([unit.text for unit in draft.units], keyword),
             )
             for draft, both_sides in zip(finalists, judged, strict=True)
         ]
@@ -104,6 +107,20 @@ class MandarinWriter:
 
     def _encode(self, text: str) -> Tokens:
         return tuple(self._tokenizer.convert_tokens_to_ids(list(text)))
+
+
+def blurs_target(words: Sequence[str], target: str) -> bool:
+    """Whether a lone character beside the target takes half of it: 再见面 is 再 and 见面."""
+    if len(target) < 2:
+        return False
+    seams = [
+        left[-1] + right[0]
+        for left, right in pairwise(words)
+        # 火车上 is still 火车, though 车上 is a word.
+        if (left == target and len(right) == 1 and right not in "上下里")
+        or (right == target and len(left) == 1)
+    ]
+    return any(seam[0] == seam[1] or is_graded_word(seam) for seam in seams)
 
 
 def _fill(gap: Gap, template: Tokens, drafts: Sequence[Tokens]) -> NDArray[np.float32]:
