@@ -93,7 +93,7 @@ def copies_an_example(line: str) -> bool:
 
 
 def _runs(line: str) -> set[tuple[str, ...]]:
-    words = re.findall(r"[\w']+", line.lower())
+    words = [word[:4] for word in re.findall(r"[\w']+", line.lower())]  # whatever their endings
     starts = range(max(len(words) - _COPIED_WORDS, 0) + 1)
     return {tuple(words[start : start + _COPIED_WORDS]) for start in starts}
 
