@@ -89,7 +89,12 @@ class EnglishWriter:
 
 def copies_an_example(line: str) -> bool:
     """Given an example's keyword, the model would rather repeat its line than write a new one."""
-    return any(not _runs(line).isdisjoint(_runs(e)) for e in re.findall(r"] (.+)", _EXAMPLES))
+    return not _runs(line).isdisjoint(_example_runs())
+
+
+@cache
+def _example_runs() -> frozenset[tuple[str, ...]]:
+    return frozenset(run for line in re.findall(r"] (.+)", _EXAMPLES) for run in _runs(line))
 
 
 def _runs(line: str) -> set[tuple[str, ...]]:
