@@ -12,6 +12,7 @@ from generation.assets import word_list
 from generation.errors import WordsError
 from generation.language import pinyin
 from generation.language.base import Language, Phones, Word
+from generation.language.contour import TONE_HEIGHTS, violations
 from generation.music.tune import Slot, main_note
 
 _HAN = re.compile(r"[\u3400-\u9fff〇]+")
@@ -20,7 +21,6 @@ _UNSUITABLE = word_list("zh-unsuitable")
 _UNFINISHED = frozenset("和 跟 与 在 是 很 不 也 都 就 把 被 从 比 最 太 一 得 又 或 但 而".split())
 # 儿 joins the syllable before it, except where it means "child".
 _ERHUA = re.compile(r"(?<=[^儿女婴幼孤少健胎男])儿(?![子童歌科女时])")
-_TONE_HEIGHTS = {"1": 4, "2": 3, "3": 1, "4": 5, "5": 0}
 
 
 class Mandarin(Language):
@@ -88,11 +88,8 @@ class Mandarin(Language):
 
     def clashes(self, words: Sequence[Word], slots: Sequence[Slot]) -> int:
         """Adjacent syllables where the tones rise and the melody falls, or the reverse."""
-        heights = [_TONE_HEIGHTS[sound[-1]] for word in words for sound in word.sounds]
-        steps = zip(
-            pairwise(heights), pairwise(main_note(slot).pitch for slot in slots), strict=False
-        )
-        return sum((b - a) * (high - low) < 0 for (a, b), (low, high) in steps)
+        heights = [TONE_HEIGHTS[sound[-1]] for word in words for sound in word.sounds]
+        return violations(heights, (main_note(slot).pitch for slot in slots))
 
     def rhyme(self, sounds: Sequence[str]) -> str:
         return pinyin.rhyme_class(sounds[-1])
