@@ -14,26 +14,31 @@ _WINDOWS = {3: 4, 5: 6}
 
 
 def scan(pitches: Sequence[int], heights: int) -> Scansion:
-    melody, size = relative(pitches), _WINDOWS[heights]
-    scansion = _closest(melody[:size], opening_symbols(heights), heights)
-    # Windows share a note, or the step between two of them would be left to chance.
-    while len(scansion) < len(melody):
-        window = melody[len(scansion) - 1 :][:size]
-        scansion += _closest(window, scansion[-1:], heights)[1:]
-    return scansion
+    """Each window takes the symbols that bring the whole line closest to the melody.
 
-
-def _closest(window: tuple[int, ...], firsts: tuple[int, ...], heights: int) -> Scansion:
-    if not any(window):
-        return (MIDDLE if MIDDLE in firsts else firsts[0],) * len(window)
-    candidates, directions = _candidates(firsts, len(window), heights)
-    return candidates[(directions @ window).round(9).argmax()]
+    A cosine has no scale, so windows that were compared alone would not agree on what is high.
+    Until its window comes, a note stands in for its own symbol.
+    """
+    melody = np.array(relative(pitches), dtype=float)
+    if not melody.any():
+        return (MIDDLE,) * len(melody)
+    scansion = melody * max(SYMBOLS[heights]) / melody.max()
+    for start in range(0, len(melody), _WINDOWS[heights]):
+        window = slice(start, start + _WINDOWS[heights])
+        candidates, squares = _candidates(heights, len(melody[window]), start == 0)
+        scansion[window] = 0
+        products = candidates @ melody[window] + scansion @ melody
+        cosines = products / np.sqrt(squares + scansion @ scansion)
+        scansion[window] = candidates[cosines.round(9).argmax()]
+    return tuple(map(int, scansion))
 
 
 @cache
 def _candidates(
-    firsts: tuple[int, ...], length: int, heights: int
-) -> tuple[list[Scansion], NDArray[np.float64]]:
-    candidates = list(product(firsts, *[SYMBOLS[heights]] * (length - 1)))
-    vectors = np.array(candidates, dtype=float)
-    return candidates, vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1)
+    heights: int, length: int, opens_line: bool
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Every window of symbols, and its squared length. The highest come first, and so win ties."""
+    firsts = opening_symbols(heights) if opens_line else SYMBOLS[heights]
+    windows = product(firsts, *[SYMBOLS[heights]] * (length - 1))
+    candidates = np.array(sorted(windows, reverse=True), dtype=float)
+    return candidates, np.square(candidates).sum(axis=1)
