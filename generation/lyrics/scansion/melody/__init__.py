@@ -5,8 +5,8 @@ from importlib import import_module
 
 from generation.lyrics.scansion.symbols import SYMBOLS, Scansion
 
-METHODS = ("neumes", "similarity")
-DEFAULT_METHOD = "similarity"
+METHODS = ("neumes", "similarity", "hmm", "gpt2")
+DEFAULT_METHOD = "gpt2"  # by far the most accurate, and it violates less than real songs do
 
 
 def m_scansion(pitches: Sequence[int], heights: int, method: str = DEFAULT_METHOD) -> Scansion:
