@@ -1,6 +1,6 @@
 """The way of one song, which the pages and the command line both follow."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from generation.audio import Samples, at_loudness, headroom
@@ -9,8 +9,7 @@ from generation.errors import WordsError
 from generation.language import get_language
 from generation.lyrics.check import set_to_notes
 from generation.lyrics.compose import compose
-from generation.lyrics.skeleton import times_wanted
-from generation.lyrics.verses import lay_out_lines
+from generation.lyrics.verses import lay_out_lines, too_few_lines
 from generation.lyrics.writer import load_writer
 from generation.music.arrange import Arrangement, arrange, arrange_lines
 from generation.music.backing import render_backing
@@ -30,6 +29,7 @@ class Plan:
     arrangement: Arrangement
     keywords: tuple[str, ...]
     echoes: tuple[int, ...] = ()  # for each line, the one whose words it sings: itself, or a chorus
+    notice: str = ""
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,8 @@ def plan_song(brief: Brief, tune: Tune, edits: Edits = NO_EDITS) -> Plan:
         return Plan(brief, arrange_lines(sung, counts, brief.voice), ("",) * len(counts))
     excerpt = take_excerpt(tune, edits)
     echoes, keywords = lay_out_lines(excerpt, brief)
-    return Plan(brief, arrange(excerpt.as_sung, len(echoes), brief.voice), keywords, echoes)
+    arrangement = arrange(excerpt.as_sung, len(echoes), brief.voice)
+    return Plan(brief, arrangement, keywords, echoes, too_few_lines(keywords, excerpt, brief))
 
 
 def write_song(plan: Plan, report: Report) -> Song:
@@ -68,8 +69,8 @@ def write_song(plan: Plan, report: Report) -> Song:
             for text, phrase in zip(brief.lyrics, phrases, strict=True)
         )
     else:
-        if seldom := [t for t in brief.targets if plan.keywords.count(t) < times_wanted(brief)]:
-            report(Status(f"With so few lines, “{seldom[0]}” may not be sung three times"))
+        if plan.notice:
+            report(Status(plan.notice))
         report(Status("Getting the writer ready"))
         writer = load_writer(brief.language, report)
         report(Status("Writing the lines"))
@@ -78,6 +79,10 @@ def write_song(plan: Plan, report: Report) -> Song:
     for index, line in enumerate(coming):
         lines.append(line)
         report(LineWritten(index, len(phrases), line))
+    return song_of(brief, lines)
+
+
+def song_of(brief: Brief, lines: Sequence[Line]) -> Song:
     return Song(
         brief.language,
         brief.heading,

@@ -57,7 +57,8 @@ def candidates(request: LineRequest, writer: Writer, wanted: int = 1) -> list[Ca
     others = {line.words for line in request.locked.values()}
     found: dict[tuple[str, ...], Candidate] = {}
     for effort in range(request.effort, MOST_EFFORT + 1):
-        for proposal in writer.propose(replace(request, effort=effort)):
+        must_rhyme = rhymes.is_last_chance and effort == request.effort + 1 < MOST_EFFORT
+        for proposal in writer.propose(replace(request, effort=effort, must_rhyme=must_rhyme)):
             check = check_line(proposal.text, request.phrase, request.brief)
             words = tuple(word.text for word in check.words)
             if check.fits and not check.unsuitable and request.target in ("", *check.targets_sung):

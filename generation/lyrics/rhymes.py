@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from generation.language import get_language
@@ -48,6 +48,11 @@ class Rhymes:
                 worth = need * _PAIRS[min(at, place), max(at, place)]
                 self._partners[end.rhyme] = end.word, worth
 
+    @property
+    def wanted(self) -> list[str]:
+        """The rhymes on which the line could answer another."""
+        return list(self._partners)
+
     def endings(self, also: Sequence[str] = ()) -> dict[str, float]:
         """The allowed words, and those of `also`, that would rhyme, each with its worth."""
         words = [word for rhyme in self._partners for word in self._classes.get(rhyme, ())]
@@ -78,9 +83,14 @@ def is_rhymed(verse: Iterable[Ending]) -> bool:
 @lru_cache(8)
 def _classes(language: Language, level: str, known: tuple[str, ...]) -> dict[str, dict[str, int]]:
     """The allowed words by their rhymes, each with one more than the corpus lines that it ends."""
-    songs = read_corpus(corpus_of(language.code))
-    ended = Counter(line.text.rstrip(".!?").split()[-1] for song in songs for line in song.lines)
+    ended = _line_endings(language)
     classes: dict[str, dict[str, int]] = defaultdict(dict)
     for word in filter(language.can_end_line, language.vocabulary(level, known)):
         classes[language.rhyme(language.read(word)[-1][0].sounds)][word] = ended[word] + 1
     return dict(classes)
+
+
+@cache
+def _line_endings(language: Language) -> Counter[str]:
+    lines = (line.text for song in read_corpus(corpus_of(language.code)) for line in song.lines)
+    return Counter(word for line in lines for word in language.possible_last_words(line[:-1]))

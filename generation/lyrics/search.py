@@ -14,8 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 Tokens = tuple[int, ...]
-NextTokens = Callable[[Sequence[Tokens]], NDArray[np.float32]]
-"""For each line so far, the log-probability of every token that could come next."""
+Scorer = Callable[[NDArray[np.int64]], NDArray[np.float32]]
+"""The log-probability that each of some tokens comes next."""
+NextTokens = Callable[[Sequence["Draft"]], Sequence[Scorer]]
 
 _BRANCHING = 6
 _MOST_RETREATS = 40
@@ -67,7 +68,8 @@ class Goal:
     cost: Callable[[tuple[Unit, ...], Unit], float]
     target_starts: Sequence[int] = ()  # the syllables at which the target may start, in order
     ending: Lexicon | None = None  # the one word on which the line must end, for a rhyme
-    cue: Tokens = ()  # what the model reads before the line
+    rhymes: bool = False
+    cue: Tokens = ()  # what the model reads before the line, which sets one goal apart from another
     cue_log_probability: float = 0.0
 
     @cached_property
@@ -97,12 +99,22 @@ class Draft:
         return self.log_probability - self.cost
 
     @property
+    def kind(self) -> tuple[bool, bool]:
+        """Whether it pays for a rhyme, and whether it has paid for its target."""
+        return self.goal.rhymes, self.has_target or self.in_target
+
+    @property
     def cued(self) -> Tokens:
         return self.goal.cue + self.tokens
 
 
-def search(next_tokens: NextTokens, goals: Sequence[Goal], width: int) -> list[Draft]:
-    """Lines that meet one of the goals, best first. Their full stop is left for the writer."""
+def search(
+    next_tokens: NextTokens, goals: Sequence[Goal], width: int, margin: float = np.inf
+) -> list[Draft]:
+    """Lines that meet one of the goals, best first. Their full stop is left for the writer.
+
+    A draft that is `margin` nats behind the best of its kind is not worth the model's time.
+    """
     beam = [
         Draft(goal, has_target=goal.target is None, log_probability=goal.cue_log_probability)
         for goal in goals
@@ -111,33 +123,49 @@ def search(next_tokens: NextTokens, goals: Sequence[Goal], width: int) -> list[D
     passed_over: list[list[Draft]] = []
     retreats = 0
     while beam:
-        prefixes = list(dict.fromkeys(draft.cued for draft in beam))
-        rows = dict(zip(prefixes, next_tokens(prefixes), strict=True))
+        distinct = {draft.cued: draft for draft in beam}
+        scorers = dict(zip(distinct, next_tokens(list(distinct.values())), strict=True))
         unfinished: list[Draft] = []
         for draft in beam:
-            for longer in _grow(draft, rows[draft.cued]):
+            for longer in _grow(draft, scorers[draft.cued]):
                 is_whole = longer.syllables == longer.goal.syllables
                 (finished if is_whole else unfinished).append(longer)
         # At a dead end, go back to the latest drafts that the beam had no room for.
         while not unfinished and not finished and passed_over and retreats < _MOST_RETREATS:
             unfinished = passed_over.pop()
             retreats += bool(unfinished)
-        beam = _prune(unfinished, width)
+        beam = _prune(_in_reach(unfinished, finished, margin), width)
         kept = set(map(id, beam))
         passed_over.append([draft for draft in unfinished if id(draft) not in kept])
     return _best(finished, len(finished))
+
+
+def finalists(drafts: Sequence[Draft], count: int) -> list[Draft]:
+    """Half are lines written towards a rhyme and half are not, unless one kind runs short."""
+    rhyming = [draft for draft in drafts if draft.goal.rhymes]
+    rhyming = rhyming[: max(count // 2, count - len(drafts) + len(rhyming))]
+    taken = {draft.tokens for draft in rhyming}
+    free = [draft for draft in drafts if not draft.goal.rhymes and draft.tokens not in taken]
+    return free[: count - len(rhyming)] + rhyming
+
+
+def _in_reach(drafts: list[Draft], finished: list[Draft], margin: float) -> list[Draft]:
+    best: dict[tuple[bool, bool], float] = defaultdict(lambda: -np.inf)
+    for draft in (*drafts, *finished):
+        best[draft.kind] = max(best[draft.kind], draft.score)
+    return [draft for draft in drafts if draft.score >= best[draft.kind] - margin]
 
 
 def _prune(drafts: list[Draft], width: int) -> list[Draft]:
     """Drafts that pay for a rhyme or a target would lose to those that do not, or not yet."""
     kinds: dict[bool, list[Draft]] = defaultdict(list)
     for draft in drafts:
-        kinds[draft.goal.ending is None].append(draft)
+        kinds[draft.kind[0]].append(draft)
     beam = []
     for kind in kinds.values():
         room = width // len(kinds)
-        paid = [draft for draft in kind if draft.has_target or draft.in_target]
-        owing = [draft for draft in kind if not (draft.has_target or draft.in_target)]
+        paid = [draft for draft in kind if draft.kind[1]]
+        owing = [draft for draft in kind if not draft.kind[1]]
         owing = _best(owing, max(room // 3, room - len(paid)))
         beam += owing + _best(paid, room - len(owing))
     return beam
@@ -151,12 +179,15 @@ def _best(drafts: list[Draft], count: int) -> list[Draft]:
     return list(distinct.values())[:count]
 
 
-def _grow(draft: Draft, row: NDArray[np.float32]) -> Iterator[Draft]:
+def _grow(draft: Draft, scorer: Scorer) -> Iterator[Draft]:
     for node, room, is_target in _openings(draft):
+        scores = scorer(node.tokens)
         options = (
             longer
-            for token in map(int, node.tokens[np.argsort(-row[node.tokens])])
-            for longer in _take(draft, token, float(row[token]), node, room, is_target)
+            for at in np.argsort(-scores)
+            for longer in _take(
+                draft, int(node.tokens[at]), float(scores[at]), node, room, is_target
+            )
         )
         yield from islice(options, _BRANCHING * (1 if draft.tokens else 2))
 

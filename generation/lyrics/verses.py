@@ -1,5 +1,7 @@
 """How many lines a song has, and which of them bring back a chorus."""
 
+from dataclasses import replace
+
 from generation.brief import MAX_LINES, Brief
 from generation.errors import WordsError
 from generation.language import get_language
@@ -28,16 +30,32 @@ def lay_out_lines(excerpt: Excerpt, brief: Brief) -> tuple[tuple[int, ...], tupl
     layouts = map(echoes, [brief.line_count] if brief.line_count else [*whole, MAX_LINES])
     roomy = [layout for layout in layouts if len(set(layout)) >= len(brief.targets)]
     if not roomy:
+        counts = range(MAX_LINES + 1)
+        enough = next((n for n in counts if len(set(echoes(n))) >= len(brief.targets)), None)
         raise WordsError(
             f"{len(brief.targets)} words need a line each, and with its chorus this song has only "
-            f"{len(set(echoes(brief.line_count or MAX_LINES)))} different lines: ask for more "
-            "lines, or leave the chorus out."
+            f"{len(set(echoes(brief.line_count or MAX_LINES)))} different lines: "
+            + (f"ask for {enough} lines, or " if enough else "")
+            + "leave the chorus out."
         )
     for layout in roomy:
         keywords = _keywords(layout, excerpt, brief)
-        if all(keywords.count(target) >= times_wanted(brief) for target in brief.targets):
+        if not _seldom(keywords, brief):
             return layout, keywords
     return roomy[0], _keywords(roomy[0], excerpt, brief)
+
+
+def too_few_lines(keywords: tuple[str, ...], excerpt: Excerpt, brief: Brief) -> str:
+    """What to tell the teacher if the song is too short to sing each target often enough."""
+    if not (seldom := _seldom(keywords, brief)):
+        return ""
+    longer = lay_out_lines(excerpt, replace(brief, line_count=None))[1]
+    remedy = "use fewer words" if _seldom(longer, brief) else f"ask for {len(longer)} lines"
+    return f"With so few lines, “{seldom[0]}” may not be sung three times: {remedy}."
+
+
+def _seldom(keywords: tuple[str, ...], brief: Brief) -> list[str]:
+    return [target for target in brief.targets if keywords.count(target) < times_wanted(brief)]
 
 
 def _keywords(echoes: tuple[int, ...], excerpt: Excerpt, brief: Brief) -> tuple[str, ...]:

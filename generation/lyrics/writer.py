@@ -23,6 +23,7 @@ class LineRequest:
     index: int
     locked: Mapping[int, Line]  # the song's other lines, as far as they are known
     effort: int = 1  # raised, up to MOST_EFFORT, when a search finds nothing good
+    must_rhyme: bool = False  # for a search that follows one whose best line did not
 
     @property
     def target(self) -> str:

@@ -1,6 +1,8 @@
 """How lines are chosen and changed, with a writer whose proposals are given."""
 
 import json
+import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,7 +16,9 @@ from generation.lyrics.costs import clean_starts
 from generation.lyrics.rewrite import alternatives, with_line
 from generation.lyrics.rhymes import Rhymes
 from generation.lyrics.writer import LineRequest, Proposal
+from generation.music.library import built_in_tunes
 from generation.music.tune import Strength
+from generation.pipeline import plan_song
 from generation.song import Song
 from generation.song_folder import open_song, save_song
 from tests.helpers import manage, phrase
@@ -72,6 +76,24 @@ def test_a_verses_last_line_gets_a_second_search_for_its_rhyme():
     last = request(3, dict(enumerate(LYRICS[:3])))
     assert candidates(last, writer)[0].check.text == "It has a hat."
     assert candidates(request(1, {0: LYRICS[0]}), writer)[0].check.text == plain.text
+
+
+def test_only_a_search_after_a_miss_offers_nothing_but_rhymes():
+    writer = Scripted([Proposal("It has a ball.", 0, 0.1)])
+    last = request(3, dict(enumerate(LYRICS[:3])))
+    candidates(last, writer)
+    candidates(replace(last, effort=2), writer)
+    assert [asked.must_rhyme for asked in writer.requests] == [False, True, False, False, False]
+
+
+def test_a_song_too_short_for_its_chorus_says_how_many_lines_would_do():
+    def plan(lines):
+        words = "cat dog hen pig".split()
+        return plan_song(make_brief("en", words, chorus=True, line_count=lines), tune)
+
+    tune = built_in_tunes()["twinkle"]
+    needed = int(re.search(r"ask for (\d+) lines", plan(8).notice)[1])
+    assert (plan(needed).notice, plan(needed).keywords.count("pig") >= 3) == ("", True)
 
 
 def test_a_line_that_misses_its_target_or_its_notes_is_never_sung():

@@ -3,12 +3,20 @@
 import random
 import re
 
+import numpy as np
 import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import expit
 from tokenizers import ByteLevelBPETokenizer
-from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
+from transformers import (
+    GPT2Config,
+    GPT2LMHeadModel,
+    LlamaConfig,
+    LlamaForCausalLM,
+    PreTrainedTokenizerFast,
+)
 
 from generation.brief import make_brief
 from generation.errors import ModelError, WordsongError
@@ -16,20 +24,24 @@ from generation.language import get_language
 from generation.lyrics.check import check_line
 from generation.lyrics.compose import candidates
 from generation.lyrics.corpus import CorpusLine, read_corpus
+from generation.lyrics.graph import Graph
 from generation.lyrics.keyric.generator import CORPUS
-from generation.lyrics.keyric.guider import Guider, on_topic
-from generation.lyrics.keyric.model import SHIPPED_WEIGHTS, load_model
+from generation.lyrics.keyric.guider import Guider
+from generation.lyrics.keyric.model import WEIGHTS, load_model
 from generation.lyrics.keyric.outline import outline
 from generation.lyrics.keyric.prompts import Prompter, with_count
-from generation.lyrics.keyric.roles import GENERATOR, GUIDER, Adapter, Role, merge
-from generation.lyrics.keyric.tree import Tree
+from generation.lyrics.keyric.readers import AnyModel, Llama, readers_for
+from generation.lyrics.keyric.roles import GENERATOR, GUIDER, Adapter, Role
 from generation.lyrics.keyric.writer import EnglishWriter
+from generation.lyrics.low_rank import merge
+from generation.lyrics.tree import Tree
 from generation.lyrics.writer import LineRequest
 from generation.music.library import built_in_tunes
 from generation.music.tune import Strength
 from generation.pipeline import plan_song
+from generation.training.graded import JudgedLine
 from generation.training.keyric.adapters import train, train_adapters
-from generation.training.keyric.examples import JudgedLine, generator_examples
+from generation.training.keyric.examples import generator_examples
 from generation.training.loop import fit, training_in
 from tests.helpers import phrase
 
@@ -38,7 +50,8 @@ SONGS = read_corpus(CORPUS)
 
 def tiny_llama(vocabulary=20, seed=0):
     torch.manual_seed(seed)
-    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 4}
+    sizes["num_key_value_heads"] = 2
     config = LlamaConfig(vocab_size=vocabulary, num_hidden_layers=5, initializer_range=0.2, **sizes)
     return LlamaForCausalLM(config).eval()
 
@@ -75,7 +88,7 @@ def trained(tokenizer, tmp_path_factory):
 def writers(trained):
     """With its own adapters, and as a model for which none were trained."""
     folder, weights = trained
-    return [EnglishWriter(load_model(folder, each)) for each in (weights, SHIPPED_WEIGHTS)]
+    return [EnglishWriter(load_model(folder, each)) for each in (weights, WEIGHTS.shipped)]
 
 
 def test_the_corpus_is_large_plain_and_fit_for_children():
@@ -126,12 +139,12 @@ def test_the_generator_learns_lines_and_endings_but_not_its_prompts(tokenizer):
 @torch.inference_mode()
 def test_a_tree_reads_each_text_as_if_it_were_alone(calls):
     model = tiny_llama()
-    tree = Tree(Role(model))
+    tree = Tree(AnyModel(Role(model)))
     for texts in calls:
         rows = tree.next_tokens([with_count(text) for text in texts])
         for text, row in zip(texts, rows, strict=True):
             alone = model(torch.tensor([text])).logits[0, -1].log_softmax(-1)
-            assert torch.allclose(row, alone, atol=1e-3)
+            assert np.allclose(row, alone.numpy(), atol=1e-3)
 
 
 @torch.inference_mode()
@@ -141,20 +154,57 @@ def test_an_adapter_changes_its_own_role_alone_and_the_same_once_merged():
     adapted = Role(model, adapter)(pieces)
     assert not torch.allclose(adapted, plain, atol=0.01)
     assert torch.equal(Role(model)(pieces), plain)
-    merge(model, adapter)
+    merge(model, adapter.low_ranks)
     assert torch.allclose(Role(model, adapter)(pieces), adapted, atol=1e-3)
 
 
 @torch.inference_mode()
 def test_the_guiders_gains_add_up_to_the_chance_that_the_line_is_on_topic(tokenizer):
     model, prompter = tiny_llama(len(tokenizer)), Prompter(tokenizer)
-    role, line = Role(model, stirred(model, GUIDER)), prompter.encode(" The cow eats grass")
+    role, line = (
+        AnyModel(Role(model, stirred(model, GUIDER))),
+        prompter.encode(" The cow eats grass"),
+    )
     guider = Guider(role, prompter, "Farm")
-    gained = sum(guider.gains([line[:i]])[0, token] for i, token in enumerate(line))
+    gained = 0
+    for at, token in enumerate(line):
+        guider.read([line[:at]])
+        gained += guider.gains(line[:at], np.array([token]))[0]
     texts = [(prompter.topic("Farm", is_true), with_count(line)) for is_true in (True, False)]
     true, false = Tree(role).log_likelihoods(texts)
-    chance = on_topic(torch.tensor(true - false), torch.tensor(len(line))).exp()
-    assert float(gained.exp() / 2) == pytest.approx(float(chance), abs=1e-3)
+    assert np.exp(gained) / 2 == pytest.approx(expit((true - false) / len(line)), abs=1e-3)
+
+
+@pytest.mark.parametrize(("design", "overflows"), [(GENERATOR, False), (GUIDER, True)])
+def test_a_compiled_role_agrees_with_the_one_that_was_trained(monkeypatch, design, overflows):
+    if overflows:
+        monkeypatch.setattr("generation.lyrics.graph.signed_products_overflow", lambda: True)
+    model = tiny_llama()
+    role = Role(model, stirred(model, design))
+    (compiled,) = readers_for([role])
+    assert isinstance(compiled, Llama)
+    trees, text = [Tree(compiled), Tree(AnyModel(role))], ((3, 2), (5, 1), (7, 0), (4, 21))
+    for texts in [text[:2], ((9, 4),)], [text, (*text[:2], (8, 3))]:
+        fast, exact = (tree.hidden(texts) for tree in trees)
+        assert np.linalg.norm(fast - exact) < 0.1 * np.linalg.norm(exact)
+        fast, exact = (tree.next_tokens(texts) for tree in trees)
+        assert np.abs(np.exp(fast) - np.exp(exact)).sum(1).max() < 0.1
+
+
+def test_a_model_that_is_no_llama_reads_as_it_does_by_itself():
+    model = GPT2LMHeadModel(GPT2Config(vocab_size=20, n_embd=16, n_layer=2, n_head=2)).eval()
+    tree = Tree(readers_for([Role(model)])[0])
+    tree.next_tokens([with_count((3, 5)), with_count((4,))])
+    alone = model(torch.tensor([[3, 5, 7]])).logits[0, -1].log_softmax(-1).detach().numpy()
+    assert np.allclose(tree.next_tokens([with_count((3, 5, 7))])[0], alone, atol=1e-4)
+
+
+def test_an_outlier_does_not_drown_the_rest_of_an_eight_bit_product():
+    torch.manual_seed(0)
+    weight, rows, graph = torch.randn(64, 256), torch.randn(1, 5, 256), Graph()
+    rows[..., 7], weight[:, 7] = 100, 0
+    (found,) = graph.finish([graph.product(graph.input(), weight)])(rows.numpy())
+    assert (torch.from_numpy(found) - rows @ weight.T).norm() < 0.08 * (rows @ weight.T).norm()
 
 
 @pytest.mark.parametrize(
@@ -174,7 +224,7 @@ def test_even_a_witless_model_keeps_to_notes_beats_target_and_known_words(
         (True, (target,), (), 0)
     }
     assert not re.search(r"\b(a [aeio]|an [b-df-gj-z])", " ".join(c.text.lower() for c in checks))
-    assert size < 5 or "hat" in {check.words[-1].text for check in checks}
+    assert size < 5 or {"hat", "that"} & {check.words[-1].text for check in checks}
 
 
 def test_a_target_that_must_clash_is_sung_all_the_same(writers):

@@ -1,13 +1,9 @@
 from dataclasses import replace
 
 import numpy as np
-import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from generation.lyrics.loading import EightBitLinear, PackedLinear, has_bf16
-from generation.lyrics.scansion.writer import blurs_target
 from generation.lyrics.search import Goal, Lexicon, Trie, Unit, search
 
 WORDS = [
@@ -33,16 +29,18 @@ def free_of_cost(*_):
 
 
 def random_model(seed):
-    return lambda drafts: np.array(
-        [-np.random.default_rng([seed, *draft]).exponential(5, 9) for draft in drafts]
-    )
+    return lambda drafts: [
+        (-np.random.default_rng([seed, *draft.cued]).exponential(5, 9)).take for draft in drafts
+    ]
 
 
 @given(st.integers(0, 10**6), st.integers(4, 12), st.integers(6, 12), st.data())
 def test_whatever_a_model_prefers_every_line_meets_its_goal(seed, syllables, width, data):
     starts = sorted(data.draw(st.sets(st.integers(0, syllables - 4), min_size=1)))
     free = Goal(syllables, lexicon(WORDS), lexicon([TARGET]), free_of_cost, starts)
-    rhyming = replace(free, ending=lexicon([ENDING]), cue=(8,), cue_log_probability=-30)
+    rhyming = replace(
+        free, ending=lexicon([ENDING]), rhymes=True, cue=(8,), cue_log_probability=-30
+    )
     drafts = search(random_model(seed), [free, rhyming], width)
     assert any(draft.goal is rhyming for draft in drafts), "a dear rhyme keeps its own share"
     for draft in drafts:
@@ -57,9 +55,7 @@ def test_whatever_a_model_prefers_every_line_meets_its_goal(seed, syllables, wid
 
 def test_search_follows_the_model_unless_a_cost_forbids():
     def model(drafts):
-        return np.array(
-            [[0 if token == (5, 1)[len(d) % 2] else -4 for token in range(9)] for d in drafts]
-        )
+        return [np.where(np.arange(9) == (5, 1)[len(d.tokens) % 2], 0, -4).take for d in drafts]
 
     def best(cost):
         drafts = search(model, [Goal(2, lexicon(WORDS), None, cost)], 4)
@@ -79,24 +75,23 @@ def test_search_backs_out_of_a_dead_end(seed):
     assert drafts[0].units[0].text == "go"
 
 
+def test_a_margin_spares_the_model_the_drafts_that_are_far_behind():
+    def run(margin):
+        asked = []
+
+        def model(drafts):
+            asked.extend(drafts)
+            return [np.where(np.arange(9) == 5, 0, -4).take] * len(drafts)
+
+        best = search(model, [Goal(4, lexicon(WORDS), None, free_of_cost)], 8, margin)[0]
+        return best.tokens, len(asked)
+
+    assert run(3) == ((5, 5, 5, 5), 4)
+    assert run(np.inf)[1] > 12
+
+
 def test_search_gives_up_on_a_goal_that_no_line_meets():
     def never_ends(before, unit):
         return np.inf if sum(u.syllables for u in (*before, unit)) == 14 else 0
 
     assert search(random_model(0), [Goal(14, lexicon(WORDS), None, never_ends)], 8) == []
-
-
-@pytest.mark.parametrize("faster", [EightBitLinear, *[PackedLinear] * has_bf16()])
-@torch.inference_mode()
-def test_a_faster_layer_stays_close_to_the_original(faster):
-    torch.manual_seed(0)
-    layer, inputs = torch.nn.Linear(256, 64).bfloat16(), torch.randn(1, 5, 256).bfloat16()
-    assert (faster(layer)(inputs) - layer(inputs)).norm() < 0.02 * layer(inputs).norm()
-
-
-@pytest.mark.parametrize(
-    ("line", "target", "is_blurred"),
-    [("很 高兴 再见 面", "再见", True), ("小狗 狗", "小狗", True), ("在 火车 上", "火车", False)],
-)
-def test_a_neighbour_that_takes_half_of_the_target_is_noticed(line, target, is_blurred):
-    assert blurs_target(line.split(), target) == is_blurred

@@ -8,7 +8,7 @@ import numpy as np
 
 from generation.benchmarks.english import skeleton_measures as measures
 from generation.benchmarks.english.keyword_baselines import textrank, yake_keywords
-from generation.language.english import English
+from generation.language import get_language
 from generation.lyrics.corpus import read_corpus
 from generation.lyrics.keyric.generator import CORPUS
 from generation.lyrics.keyric.prompts import count_syllables
@@ -90,7 +90,7 @@ def _extraction(
 def _expanders(
     pool: PhrasePool, random: np.random.Generator
 ) -> dict[str, Callable[[Request], list[str]]]:
-    allowed, graph = English().vocabulary(_LEVEL), load_expander(SHIPPED).graph
+    allowed, graph = get_language("en").vocabulary(_LEVEL), load_expander(SHIPPED).graph
     labels = (graph.vectors.words[row] for song in graph.songs for row in song.keywords)
     keywords = np.array([word for word in labels if word in allowed])
 

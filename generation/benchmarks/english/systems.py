@@ -1,35 +1,24 @@
 """The writers that are compared, each from a plan to its lines."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from generation.benchmarks.lyrics.plans import FULL, System, searching
 from generation.benchmarks.stock import chat_model
-from generation.lyrics.compose import compose
 from generation.lyrics.keyric.writer import EnglishWriter, load
 from generation.pipeline import Plan
 from generation.progress import silent
 
-System = Callable[[Sequence[Plan]], Iterator[list[str]]]
 _PROMPTS_AT_ONCE = 20
 _MOST_TOKENS = 140
-
-
-def searching(change: Callable[[EnglishWriter], EnglishWriter]) -> System:
-    def write(plans: Sequence[Plan]) -> Iterator[list[str]]:
-        writer = change(load(silent))
-        for plan in plans:
-            phrases = plan.arrangement.phrases
-            lines = compose(plan.brief, phrases, plan.keywords, plan.echoes, writer)
-            yield [line.text for line in lines]
-
-    return write
 
 
 def ablation(guider: bool, inverse: bool) -> System:
     """As in the paper, whose inverse prompt gives no verdict on a line."""
 
-    def reduced(full: EnglishWriter) -> EnglishWriter:
+    def reduced() -> EnglishWriter:
+        full = load(silent)
         model = replace(
             full.model,
             guider=full.model.guider if guider else None,
@@ -77,9 +66,8 @@ def lyrics_in(answer: str) -> list[str]:
     return [line for line in lines if not label.fullmatch(line)]
 
 
-FULL = "Wordsong"
 SYSTEMS: dict[str, System] = {
-    FULL: searching(lambda writer: writer),
+    FULL: searching(lambda: load(silent)),
     "Pre and IP": ablation(guider=True, inverse=True),
     "Pre": ablation(guider=True, inverse=False),
     "IP": ablation(guider=False, inverse=True),

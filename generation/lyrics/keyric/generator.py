@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 from generation.language import get_language
 from generation.lyrics.corpus import corpus_of, read_corpus
 from generation.lyrics.costs import clashes_at, clean_starts, word_costs
+from generation.lyrics.graph import Floats
 from generation.lyrics.keyric.guider import Guider
 from generation.lyrics.keyric.model import Model
 from generation.lyrics.keyric.prompts import Pieces, Prompter, cue_for, theme_of, with_count
-from generation.lyrics.keyric.tree import Tree
 from generation.lyrics.rhymes import Rhymes
-from generation.lyrics.search import Draft, Goal, Lexicon, Tokens, Trie, Unit, search
+from generation.lyrics.search import Draft, Goal, Lexicon, Scorer, Tokens, Trie, Unit, search
+from generation.lyrics.tree import Tree
 from generation.lyrics.writer import MOST_EFFORT, LineRequest
 
 CORPUS = corpus_of("en")
@@ -26,6 +27,7 @@ _DRAFTS_FOR_A_RHYME = 4
 _LINES_REMEMBERED = 4
 _EXAMPLE_SONGS = 3
 _GUIDANCE = 3.0
+_MARGIN = 4.0  # nats
 _CLASH = 6.0  # nats; only the last search allows any
 
 
@@ -37,22 +39,19 @@ class LineSearch:
         self.cue = _cue(request.keyword, request)
         self._tree = Tree(model.generator)
         self._guider = model.guider and Guider(model.guider, self._prompter, self.title)
-        self._song = () if model.generator.adapter else _examples(self._prompter)
+        self._song = () if model.is_trained else _examples(self._prompter)
         self._song += self._prompter.heading(self.title)
         for line in request.earlier[-_LINES_REMEMBERED:]:
             self._song += self._prompter.written_line(cue_for(line.keyword), line.text)
         self._rhymes = Rhymes(request)
         self.width = _BEAM_WIDTH * min(request.effort, 2)
-        self._is_all_rhyme = request.effort == 2 and self._rhymes.is_last_chance
-        self._cues: list[Tokens] = []
 
     def drafts(self) -> list[Draft]:
         free = self._free_goal()
         goals = self._rhyming_goals(free)
-        if not (goals and self._is_all_rhyme):
+        if not (goals and self._request.must_rhyme):
             goals.insert(0, free)
-        self._cues = [goal.cue for goal in goals]
-        return search(self._guided, goals, self.width)
+        return search(self._next_tokens, goals, self.width, _MARGIN * self._request.effort)
 
     def with_marks(self, drafts: Sequence[Draft]) -> list[tuple[str, float]]:
         """Each as a sentence, with the log-probability that it ends there."""
@@ -62,7 +61,7 @@ class LineSearch:
         for draft, row in zip(drafts, rows[:, list(marks)], strict=True):
             mark = list(marks.values())[int(row.argmax())]
             text = self._prompter.decode(draft.tokens).strip() + mark
-            ended.append((text, float(row.logsumexp(0))))
+            ended.append((text, float(np.logaddexp.reduce(row))))
         return ended
 
     def _free_goal(self) -> Goal:
@@ -91,6 +90,7 @@ class LineSearch:
                 free,
                 target=None if word in forms else free.target,
                 ending=_lexicon(self._prompter, [word], may_all_end=True),
+                rhymes=True,
                 cue=opening + self._prompter.encode(f" {word.split()[-1]}:"),
             )
             has_room = goal.last_target_start >= 0 if goal.target else goal.before_ending >= 0
@@ -103,27 +103,28 @@ class LineSearch:
         before = self._song + with_count(opening, self._size)
         named = [with_count(goal.cue[len(opening) : -1], self._size) for goal in goals]
         # A word's first token is cheap to score, and says nearly all.
-        row = self._tree.next_tokens([before])[0].numpy()
+        row = self._tree.next_tokens([before])[0]
         likely = np.argsort(-row[[word[0][0] for word in named]] - np.log(worths), kind="stable")
         likely = likely[: 2 * count]
         scores = self._tree.log_likelihoods([(before, named[i]) for i in likely])
         best = sorted(zip(scores, likely, strict=True), reverse=True)
         chosen = best[:count]
         goals = [replace(goals[i], cue_log_probability=score) for score, i in chosen]
-        if self._is_all_rhyme and not request.target:
+        if request.must_rhyme and not request.target:
             # A keyword that is no target gives way: the line is written around its last word.
             ends = [self._prompter.decode(goal.cue[len(opening) : -1]) for goal in goals]
             cues = (self._prompter.encode(f"{end},{end}:") for end in ends)
             goals = [replace(goal, cue=cue) for goal, cue in zip(goals, cues, strict=True)]
         return goals
 
-    def _guided(self, cued: Sequence[Tokens]) -> NDArray[np.float32]:
-        cues = [next(cue for cue in self._cues if text[: len(cue)] == cue) for text in cued]
-        lines = [text[len(cue) :] for text, cue in zip(cued, cues, strict=True)]
-        rows = self._tree.next_tokens(list(map(self._pieces, cues, lines)))
+    def _next_tokens(self, drafts: Sequence[Draft]) -> list[Scorer]:
+        rows = self._tree.next_tokens([self._pieces(d.goal.cue, d.tokens) for d in drafts])
         if self._guider:
-            rows.add_(self._guider.gains(lines), alpha=_GUIDANCE)
-        return rows.numpy()
+            self._guider.read([draft.tokens for draft in drafts])
+        return [partial(self._guided, d.tokens, row) for d, row in zip(drafts, rows, strict=True)]
+
+    def _guided(self, line: Tokens, row: Floats, tokens: NDArray[np.int64]) -> Floats:
+        return row[tokens] + (_GUIDANCE * self._guider.gains(line, tokens) if self._guider else 0)
 
     def _pieces(self, cue: Tokens, line: Tokens) -> Pieces:
         counted = self._prompter.counted_down(line, self._size)

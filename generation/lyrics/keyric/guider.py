@@ -2,36 +2,41 @@
 
 from collections.abc import Sequence
 
-import torch
-from torch.nn.functional import logsigmoid
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import log_expit
 
-from generation.lyrics.keyric.prompts import Prompter, with_count
-from generation.lyrics.keyric.roles import Role
-from generation.lyrics.keyric.tree import Tree
+from generation.lyrics.graph import Floats
+from generation.lyrics.keyric.prompts import Piece, Prompter, with_count
 from generation.lyrics.search import Tokens
-
-
-def on_topic(log_ratio: torch.Tensor, length: torch.Tensor) -> torch.Tensor:
-    """Equation 10, in logs. As in GeDi, the ratio is taken for each token."""
-    return logsigmoid(log_ratio / length)
+from generation.lyrics.tree import Reader, Tree
 
 
 class Guider:
-    def __init__(self, role: Role, prompter: Prompter, title: str) -> None:
-        self._tree = Tree(role)
+    def __init__(self, reader: Reader[Piece], prompter: Prompter, title: str) -> None:
+        self._tree = Tree(reader)
         self._prompts = prompter.topic(title, True), prompter.topic(title, False)
-        self._ratios: dict[Tokens, torch.Tensor] = {}  # of a line with each token after it
+        # For a line: its log-ratio so far, and each next token's under prompt and anti-prompt.
+        self._read: dict[Tokens, tuple[float, Floats, Floats]] = {}
 
-    def gains(self, lines: Sequence[Tokens]) -> torch.Tensor:
+    def read(self, lines: Sequence[Tokens]) -> None:
+        """Each line is one token longer than one that was read before."""
+        if new := [line for line in dict.fromkeys(lines) if line not in self._read]:
+            texts = [prompt + with_count(line) for prompt in self._prompts for line in new]
+            rows = np.split(self._tree.next_tokens(texts), 2)
+            for line, true, false in zip(new, *rows, strict=True):
+                so_far = float(self._ratios(line[:-1], np.array(line[-1]))) if line else 0.0
+                self._read[line] = so_far, true, false
+
+    def gains(self, line: Tokens, tokens: NDArray[np.int64]) -> Floats:
         """How much surer each next token would make it that the line belongs to the title.
 
-        Each line is one token longer than one that was asked about before.
+        Equation 10, in logs. As in GeDi, the ratio is taken for each token.
         """
-        texts = [prompt + with_count(line) for prompt in self._prompts for line in lines]
-        true, false = self._tree.next_tokens(texts).chunk(2)
-        so_far = [float(self._ratios[line[:-1]][line[-1]]) if line else 0.0 for line in lines]
-        ratios = torch.tensor(so_far)[:, None]
-        lengths = torch.tensor([len(line) for line in lines])[:, None]
-        longer = true - false + ratios
-        self._ratios.update(zip(lines, longer, strict=True))
-        return on_topic(longer, lengths + 1) - on_topic(ratios, lengths.clamp(min=1))
+        before = log_expit(self._read[line][0] / max(len(line), 1))
+        gains: Floats = log_expit(self._ratios(line, tokens) / (len(line) + 1)) - before
+        return gains
+
+    def _ratios(self, line: Tokens, tokens: NDArray[np.int64]) -> Floats:
+        so_far, true, false = self._read[line]
+        return so_far + true[tokens] - false[tokens]

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from generation.lyrics.keyric.prompts import Prompter
-from generation.lyrics.keyric.roles import Role
-from generation.lyrics.keyric.tree import Tree
+from scipy.special import expit
+
+from generation.lyrics.graph import Floats
+from generation.lyrics.keyric.prompts import Piece, Prompter
+from generation.lyrics.tree import Reader, Tree
 
 
 @dataclass(frozen=True)
@@ -15,11 +17,15 @@ class Verdict:
     telling: float  # the chance that it is also a line from which to guess a word's meaning
 
 
-def judge(
-    role: Role, prompter: Prompter, lines: Sequence[str], cue: str, title: str
-) -> list[Verdict]:
-    tree, summary = Tree(role), prompter.summary(cue, title)
-    statements = [prompter.statement(line) for line in lines]
-    inverses = tree.log_likelihoods([(statement, summary) for statement in statements])
-    chances = role.verdicts(tree.hidden(statements)).sigmoid().tolist()
-    return [Verdict(inverse, *two) for inverse, two in zip(inverses, chances, strict=True)]
+@dataclass(frozen=True)
+class Judge:
+    reader: Reader[Piece]
+    prompter: Prompter
+    to_odds: Floats  # from the state after a line to the log-odds of its two verdicts
+
+    def verdicts(self, lines: Sequence[str], cue: str, title: str) -> list[Verdict]:
+        tree, summary = Tree(self.reader), self.prompter.summary(cue, title)
+        statements = [self.prompter.statement(line) for line in lines]
+        inverses = tree.log_likelihoods([(statement, summary) for statement in statements])
+        chances = expit(tree.hidden(statements) @ self.to_odds).tolist()
+        return [Verdict(inverse, *two) for inverse, two in zip(inverses, chances, strict=True)]

@@ -3,8 +3,7 @@
 The generator's adapter is added into the weights, and the other two sit on the result.
 """
 
-import copy
-from collections.abc import Callable
+import math
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -13,8 +12,9 @@ import torch
 from torch import nn
 
 from generation.lyrics.keyric.prompts import UNCOUNTED
+from generation.lyrics.low_rank import adapted, layers_of, low_ranks_for
 
-_REMIND_EVERY = 2  # layers
+REMIND_EVERY = 2  # layers
 
 
 @dataclass(frozen=True)
@@ -33,38 +33,27 @@ GUIDER = Design("guider", rank=8, depth=0.2)
 JUDGE = Design("judge", rank=4, adapted=0.5, verdicts=2)
 
 
-class LowRank(nn.Module):
-    def __init__(self, inputs: int, outputs: int, rank: int) -> None:
-        super().__init__()
-        self.down = nn.Parameter(torch.randn(rank, inputs) / inputs**0.5)
-        self.up = nn.Parameter(torch.zeros(outputs, rank))
-
-    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        return inputs @ self.down.T.to(inputs.dtype) @ self.up.T.to(inputs.dtype)
-
-
 class Adapter(nn.Module):
     """All that is trained for one role."""
 
     def __init__(self, model: Any, design: Design) -> None:
         super().__init__()
         self.design = design
-        layers = _layers(model.base_model)
+        layers = layers_of(model.base_model)
         self.depth = max(round(design.depth * len(layers)), 1)
-        self.low_ranks = nn.ModuleDict(
-            {
-                _key(at, name): LowRank(part.in_features, part.out_features, design.rank)
-                for at in range(int(self.depth * (1 - design.adapted)), self.depth)
-                for name, part in layers[at].named_modules()
-                if hasattr(part, "in_features")
-            }
-        )
+        changed = range(int(self.depth * (1 - design.adapted)), self.depth)
+        self.low_ranks = low_ranks_for(model, changed, design.rank)
         width = model.get_input_embeddings().embedding_dim
         counts = (UNCOUNTED + 1) * design.counts_down
         self.countdown = nn.Parameter(torch.zeros(counts, width))
         # Told only at its input, the model is often out by a syllable, and pads the line.
-        self.reminders = nn.Parameter(torch.zeros(counts, len(layers[::_REMIND_EVERY]), width))
+        self.reminders = nn.Parameter(torch.zeros(counts, len(layers[::REMIND_EVERY]), width))
         self.verdicts = nn.Parameter(torch.zeros(width, design.verdicts))
+
+    @property
+    def to_odds(self) -> torch.Tensor:
+        """From a state to the log-odds that a line is sound, and that it shows a word's meaning."""
+        return self.verdicts / math.sqrt(len(self.verdicts))
 
 
 class Role(nn.Module):
@@ -73,13 +62,11 @@ class Role(nn.Module):
     def __init__(self, model: Any, adapter: Adapter | None = None) -> None:
         super().__init__()
         self.adapter, self.head = adapter, model.get_output_embeddings()
-        leaves = {id(part): part for part in model.modules() if not any(part.children())}
-        self.body = copy.deepcopy(model.base_model, leaves)
+        self.body = adapted(model, nn.ModuleDict() if adapter is None else adapter.low_ranks)
         if adapter is not None:
-            del _layers(self.body)[adapter.depth :]
-            _replace(self.body, adapter, _Adapted)
+            del layers_of(self.body)[adapter.depth :]
         if adapter is not None and adapter.design.counts_down:
-            for at, layer in enumerate(_layers(self.body)[::_REMIND_EVERY]):
+            for at, layer in enumerate(layers_of(self.body)[::REMIND_EVERY]):
                 layer.get_submodule("mlp").register_forward_pre_hook(partial(self._remind, at))
 
     def forward(self, pieces: torch.Tensor, **options: Any) -> torch.Tensor:
@@ -98,48 +85,3 @@ class Role(nn.Module):
     def log_probabilities(self, hidden: torch.Tensor) -> torch.Tensor:
         rows: torch.Tensor = self.head(hidden).log_softmax(-1, dtype=torch.float32)
         return rows
-
-    def verdicts(self, hidden: torch.Tensor) -> torch.Tensor:
-        """The log-odds that a line is sound, and that it also shows what its words mean."""
-        assert self.adapter is not None
-        odds: torch.Tensor = hidden.float() @ self.adapter.verdicts / hidden.shape[-1] ** 0.5
-        return odds
-
-
-@torch.no_grad()
-def merge(model: Any, adapter: Adapter) -> None:
-    """Moves an adapter's low ranks into the model's weights, where they cost no time."""
-
-    def add(layer: nn.Module, low_rank: Any) -> nn.Module:
-        layer.get_parameter("weight").add_(low_rank.up @ low_rank.down)
-        return layer
-
-    _replace(model.base_model, adapter, add)
-    adapter.low_ranks.clear()
-
-
-class _Adapted(nn.Module):
-    def __init__(self, layer: nn.Module, low_rank: nn.Module) -> None:
-        super().__init__()
-        self.layer, self.low_rank = layer, low_rank
-
-    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        outputs: torch.Tensor = self.layer(inputs) + self.low_rank(inputs)
-        return outputs
-
-
-def _replace(
-    body: nn.Module, adapter: Adapter, make: Callable[[nn.Module, nn.Module], nn.Module]
-) -> None:
-    for at, layer in enumerate(_layers(body)):
-        for name, part in list(layer.named_modules()):
-            if _key(at, name) in adapter.low_ranks:
-                layer.set_submodule(name, make(part, adapter.low_ranks[_key(at, name)]))
-
-
-def _layers(body: nn.Module) -> nn.ModuleList:
-    return next(part for part in body.modules() if isinstance(part, nn.ModuleList))
-
-
-def _key(layer: int, name: str) -> str:
-    return f"{layer}-{name.replace('.', '-')}"

@@ -6,15 +6,12 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import torch
-
 from generation.brief import Brief
 from generation.language.tagger import tag
 from generation.lyrics.keyric.generator import LineSearch
-from generation.lyrics.keyric.judge import judge
-from generation.lyrics.keyric.model import MODEL, Model, load_model, weights_folder
+from generation.lyrics.keyric.model import MODEL, WEIGHTS, Model, load_model
 from generation.lyrics.keyric.outline import outline
-from generation.lyrics.search import Draft
+from generation.lyrics.search import finalists
 from generation.lyrics.writer import LineRequest, Proposal
 from generation.music.tune import Phrase
 from generation.progress import Report
@@ -50,10 +47,9 @@ class EnglishWriter:
     ) -> Sequence[str]:
         return outline(brief, phrases, keywords, echoes)
 
-    @torch.inference_mode()
     def propose(self, request: LineRequest) -> list[Proposal]:
         search = LineSearch(self.model, request)
-        drafts = _finalists(search.drafts(), search.width // 2)
+        drafts = finalists(search.drafts(), search.width // 2)
         if not drafts:
             return []
         proposals = [
@@ -63,7 +59,7 @@ class EnglishWriter:
         if self.model.judge is None:
             return proposals
         texts = [proposal.text for proposal in proposals]
-        verdicts = judge(self.model.judge, self.model.prompter, texts, search.cue, search.title)
+        verdicts = self.model.judge.verdicts(texts, search.cue, search.title)
         return [
             Proposal(
                 proposal.text,
@@ -75,15 +71,6 @@ class EnglishWriter:
             )
             for proposal, verdict in zip(proposals, verdicts, strict=True)
         ]
-
-
-def _finalists(drafts: Sequence[Draft], count: int) -> list[Draft]:
-    """The best lines that were written towards a rhyme, and as many of the best of the rest."""
-    rhyming = [draft for draft in drafts if draft.goal.ending]
-    rhyming = rhyming[: max(count // 2, count - len(drafts) + len(rhyming))]
-    taken = {draft.tokens for draft in rhyming}
-    free = [draft for draft in drafts if not draft.goal.ending and draft.tokens not in taken]
-    return free[: count - len(rhyming)] + rhyming
 
 
 def _flaws(line: str, request: LineRequest) -> float:
@@ -104,4 +91,4 @@ def _loaded(folder: Path, weights: Path) -> EnglishWriter:
 
 
 def load(report: Report) -> EnglishWriter:
-    return _loaded(MODEL.folder(report), weights_folder())
+    return _loaded(MODEL.folder(report), WEIGHTS.folder)

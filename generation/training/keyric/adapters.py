@@ -7,42 +7,36 @@ from pathlib import Path
 import torch
 from transformers import AutoModelForCausalLM
 
-from generation.errors import WordsongError
 from generation.lyrics.corpus import CorpusSong, read_corpus
 from generation.lyrics.keyric.generator import CORPUS
-from generation.lyrics.keyric.model import (
-    MODEL,
-    SHIPPED_WEIGHTS,
-    WEIGHTS_VARIABLE,
-    save_adapter,
-    weights_folder,
-)
+from generation.lyrics.keyric.model import MODEL, WEIGHTS, adapter_path
 from generation.lyrics.keyric.prompts import Prompter
-from generation.lyrics.keyric.roles import GENERATOR, GUIDER, JUDGE, Adapter, merge
+from generation.lyrics.keyric.roles import GENERATOR, GUIDER, JUDGE, Adapter
 from generation.lyrics.keyric.skeleton.expander import SHIPPED
 from generation.lyrics.loading import load_transformer
+from generation.lyrics.low_rank import merge
+from generation.lyrics.weights import save_adapter
 from generation.progress import silent
+from generation.training.graded import JudgedLine, read_judged
 from generation.training.keyric import examples, roles
 from generation.training.keyric.extractor import load_extractor
 from generation.training.loop import DEVICE, training_in
 
 SENTENCES = Path("en-tatoeba", "eng.txt")
 # The second round holds the lines that got past a judge who had learned from the first.
-JUDGED = [SHIPPED_WEIGHTS / f"graded-{number}.tsv" for number in (1, 2)]
+JUDGED = [WEIGHTS.shipped / f"graded-{number}.tsv" for number in (1, 2)]
 _PLAIN_SENTENCES = 5_000
 
 
 def train(sources: Sequence[Path]) -> Path:
     """The source holds `en-tatoeba/eng.txt`. The keywords come from the shipped extractor."""
-    out = weights_folder()
-    if out == SHIPPED_WEIGHTS and MODEL.source != MODEL.default:
-        raise WordsongError(f"Set {WEIGHTS_VARIABLE} to a folder for this model's own weights.")
+    out = WEIGHTS.folder_for(MODEL)
     rng = random.Random(0)
     sentences = examples.plain_sentences(sources[0] / SENTENCES, _PLAIN_SENTENCES, rng)
     songs = [song for song in read_corpus(CORPUS) if not song.is_held_out]
     lines = [line.text for song in songs for line in song.lines]
     extracted = dict(zip(lines, load_extractor(SHIPPED).keywords(lines), strict=True))
-    judged = [examples.read_judged(path) for path in JUDGED]
+    judged = [read_judged(path) for path in JUDGED]
     with training_in(out) as folder:
         train_adapters(sentences, songs, extracted, judged, folder)
     return out
@@ -52,7 +46,7 @@ def train_adapters(
     sentences: Sequence[CorpusSong],
     songs: Sequence[CorpusSong],
     extracted: Mapping[str, str],
-    judged: Sequence[Sequence[examples.JudgedLine]],
+    judged: Sequence[Sequence[JudgedLine]],
     folder: Path,
 ) -> None:
     # On lines this short, plain attention is the quicker to train.
@@ -73,14 +67,14 @@ def train_adapters(
     ):
         taught = list(examples.generator_examples(texts, keywords, prompter, rng))
         roles.teach_generator(model, generator, taught, rate, folder / f"{stage}.pt")
-    save_adapter(generator, model, folder)
-    merge(model, generator)
+    save_adapter(generator, model, adapter_path(folder, GENERATOR))
+    merge(model, generator.low_ranks)
 
     pairs = list(examples.guider_examples(songs, prompter, rng))
     roles.teach_guider(model, guider, pairs, folder / "guider.pt")
-    save_adapter(guider, model, folder)
+    save_adapter(guider, model, adapter_path(folder, GUIDER))
 
     for number, graded in enumerate(judged, 1):
         lessons = list(examples.judge_examples(songs, extracted, graded, prompter, rng))
         roles.teach_judge(model, judge, lessons, 2e-3 / number, folder / f"judge-{number}.pt")
-    save_adapter(judge, model, folder)
+    save_adapter(judge, model, adapter_path(folder, JUDGE))

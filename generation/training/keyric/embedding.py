@@ -5,31 +5,29 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
+from transformers import AutoModel
 
 from generation.assets import word_list
-from generation.language.english import English
+from generation.language import get_language
 from generation.lyrics.keyric.skeleton.lemmas import words_of
 from generation.lyrics.keyric.skeleton.vectors import Floats, WordVectors, unit
+from generation.lyrics.loading import TRANSFORMER_FILES, load_transformer
 from generation.pretrained import Pretrained
 from generation.progress import silent
 
 _WIDTH = 160
 _TOP_LEVEL = "C1"
 _BATCH = 256
+_ENCODER = Pretrained(
+    "sentence encoder",
+    "WORDSONG_SENTENCE_ENCODER",
+    "sentence-transformers/all-MiniLM-L6-v2",
+    TRANSFORMER_FILES,
+)
 
 
-def embed(texts: Sequence[str]) -> Floats:
+def embed(texts: Sequence[str], encoder: Pretrained = _ENCODER) -> Floats:
     """The sentence encoder's own unit vectors."""
-    from transformers import AutoModel
-
-    from generation.lyrics.loading import TRANSFORMER_FILES, load_transformer
-
-    encoder = Pretrained(
-        "sentence encoder",
-        "WORDSONG_SENTENCE_ENCODER",
-        "sentence-transformers/all-MiniLM-L6-v2",
-        TRANSFORMER_FILES,
-    )
     model, tokenizer = load_transformer(AutoModel, encoder.folder(silent))
     distinct = {text: row for row, text in enumerate(dict.fromkeys(texts))}
     sums = []
@@ -48,7 +46,7 @@ def distil_vectors(lines: Sequence[str]) -> WordVectors:
     from lemminflect import getAllLemmas
 
     counts = Counter(word.lemma.lower() for line in lines for word in words_of(line))
-    graded = {word.lower() for word in English().vocabulary(_TOP_LEVEL)}
+    graded = {word.lower() for word in get_language("en").vocabulary(_TOP_LEVEL)}
     lemmas = {word for word in graded if any(word in f for f in getAllLemmas(word).values())}
     lemmas |= {name.lower() for name in word_list("en-names")}
     words = dict(counts.most_common()) | dict.fromkeys(sorted(lemmas - set(counts)), 0)

@@ -1,6 +1,5 @@
 """Turns songs and plain sentences into what each role of the model learns from."""
 
-import csv
 import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,6 +11,7 @@ from generation.language import get_language
 from generation.language.tagger import Tagged, tag
 from generation.lyrics.corpus import CorpusLine, CorpusSong
 from generation.lyrics.keyric.prompts import Pieces, Prompter, count_syllables, cue_for, theme_of
+from generation.training.graded import JudgedLine
 
 _LINES_IN_A_SONG = 8
 _GUIDED_LINES = 4
@@ -32,12 +32,6 @@ class Example:
     pieces: Pieces
     learned: tuple[bool, ...]  # for each piece, whether the model is taught to predict it
     grade: int | None = None
-
-
-@dataclass(frozen=True)
-class JudgedLine:
-    text: str
-    grade: int  # 0: not sound; 1: sound; 2: sound, and it shows what its words mean
 
 
 @dataclass(frozen=True)
@@ -138,12 +132,6 @@ def guider_examples(
                 joined((prompter.topic(title, is_own), False), (text, True)),
                 joined((prompter.topic(title, not is_own), False), (text, True)),
             )
-
-
-def read_judged(path: Path) -> list[JudgedLine]:
-    with path.open(encoding="utf-8", newline="") as file:
-        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        return [JudgedLine(row["line"], int(row["grade"])) for row in rows]
 
 
 def judge_examples(

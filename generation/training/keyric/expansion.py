@@ -13,7 +13,7 @@ from generation.lyrics.keyric.skeleton.network import GraphTransformer
 from generation.lyrics.keyric.skeleton.remi import PhraseEncoder
 from generation.lyrics.keyric.skeleton.subgraph import Theme
 from generation.lyrics.keyric.skeleton.vectors import known
-from generation.training.keyric.batches import shuffled_batches
+from generation.training.batches import shuffled_batches
 from generation.training.keyric.pairs import PhrasePool
 from generation.training.loop import DEVICE, fit
 

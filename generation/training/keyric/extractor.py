@@ -11,7 +11,7 @@ from generation.language.tagger import Tagged
 from generation.lyrics.keyric.skeleton.layers import transformer
 from generation.lyrics.keyric.skeleton.lemmas import words_of
 from generation.lyrics.keyric.skeleton.vectors import WordVectors
-from generation.lyrics.keyric.skeleton.weights import with_weights
+from generation.lyrics.weights import with_weights
 
 WEIGHTS = "extractor.safetensors"
 WIDTH = 128

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from generation.lyrics.keyric.skeleton import remi
 from generation.music.tune import Phrase
-from generation.training.keyric.batches import shuffled_batches
+from generation.training.batches import shuffled_batches
 from generation.training.loop import DEVICE, fit
 
 _HIDDEN = 0.2

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from generation.errors import WordsongError
-from generation.language.english import English
+from generation.language import get_language
 from generation.music.tune import Phrase
 from generation.training.scores import known_songs
 
@@ -33,7 +33,7 @@ class PairedSong:
 
 
 def paired_songs(corpora: Path) -> list[PairedSong]:
-    vocabulary = English().vocabulary("C2")
+    vocabulary = get_language("en").vocabulary("C2")
     songs = []
     for name in _SCORES:
         if not (corpora / name).is_dir():

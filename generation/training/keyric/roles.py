@@ -1,26 +1,24 @@
 """Trains the adapters of the generator, the topic guider and the judge."""
 
-import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid
 from torch.nn.utils.rnn import pad_sequence
 
-from generation.lyrics.keyric.guider import on_topic
 from generation.lyrics.keyric.roles import Adapter, Role
+from generation.training.batches import sorted_batches
+from generation.training.graded import wanted_verdicts
 from generation.training.keyric.examples import Example
 from generation.training.loop import DEVICE, fit
 
-Item = TypeVar("Item")
 _SONGS_IN_A_BATCH = 6
 _LINES_IN_A_BATCH = 40
 _GUIDER_RATE = 4e-3
 _TELLING_APART = 2.0
 _INVERSE = 0.1
-_BATCHES_SORTED_TOGETHER = 20
 
 
 def teach_generator(
@@ -32,7 +30,7 @@ def teach_generator(
         _, likelihoods, learned = _read(role, batch)
         return -likelihoods.sum() / learned.sum()
 
-    fit(adapter, _batches(examples, _size, _SONGS_IN_A_BATCH), loss_of, rate, checkpoint)
+    fit(adapter, sorted_batches(examples, _size, _SONGS_IN_A_BATCH), loss_of, rate, checkpoint)
 
 
 def teach_guider(
@@ -44,10 +42,10 @@ def teach_guider(
     def loss_of(batch: Sequence[tuple[Example, Example]]) -> torch.Tensor:
         _, likelihoods, learned = _read(role, [example for pair in batch for example in pair])
         right, wrong, lengths = likelihoods[::2], likelihoods[1::2], learned[::2]
-        telling_apart = -on_topic(right - wrong, lengths).mean()
+        telling_apart = -logsigmoid((right - wrong) / lengths).mean()
         return -right.sum() / lengths.sum() + _TELLING_APART * telling_apart
 
-    batches = _batches(pairs, lambda pair: _size(pair[0]), _LINES_IN_A_BATCH // 2)
+    batches = sorted_batches(pairs, lambda pair: _size(pair[0]), _LINES_IN_A_BATCH // 2)
     fit(adapter, batches, loss_of, _GUIDER_RATE, checkpoint)
 
 
@@ -60,12 +58,12 @@ def teach_judge(
         hidden, likelihoods, _ = _read(role, batch)
         graded = [(i, _size(e) - 1, e.grade) for i, e in enumerate(batch) if e.grade is not None]
         rows, ends, grades = torch.tensor(graded, dtype=torch.long, device=DEVICE).view(-1, 3).T
-        wanted = torch.stack([grades >= 1, grades >= 2], 1).float()
-        verdicts = role.verdicts(hidden[rows, ends])
+        wanted = wanted_verdicts(grades.tolist())
+        verdicts = hidden[rows, ends].float() @ adapter.to_odds
         wrong = binary_cross_entropy_with_logits(verdicts, wanted, reduction="sum")
         return (wrong - _INVERSE * likelihoods.sum()) / len(batch)
 
-    fit(adapter, _batches(examples, _size, _LINES_IN_A_BATCH), loss_of, rate, checkpoint)
+    fit(adapter, sorted_batches(examples, _size, _LINES_IN_A_BATCH), loss_of, rate, checkpoint)
 
 
 def _size(example: Example) -> int:
@@ -81,14 +79,3 @@ def _read(role: Role, batch: Sequence[Example]) -> tuple[torch.Tensor, torch.Ten
     predicted = role.log_probabilities(hidden[rows, places - 1])
     each = predicted.gather(1, pieces[rows, places, :1])[:, 0]
     return hidden, each.new_zeros(len(batch)).index_add(0, rows, each), learned.sum(1)
-
-
-def _batches(items: Sequence[Item], size: Callable[[Item], int], count: int) -> list[list[Item]]:
-    """Shuffled, with examples of like size together so that little is padding."""
-    rng, order = random.Random(0), list(items)
-    rng.shuffle(order)
-    step = count * _BATCHES_SORTED_TOGETHER
-    pools = [sorted(order[i : i + step], key=size) for i in range(0, len(order), step)]
-    batches = [pool[i : i + count] for pool in pools for i in range(0, len(pool), count)]
-    rng.shuffle(batches)
-    return batches

@@ -10,7 +10,7 @@ from generation.lyrics.keyric.skeleton.expander import GRAPH_WEIGHTS, PHRASE_WEI
 from generation.lyrics.keyric.skeleton.graph import KeywordGraph, LabelledSong
 from generation.lyrics.keyric.skeleton.lemmas import words_of
 from generation.lyrics.keyric.skeleton.vectors import WordVectors, known
-from generation.lyrics.keyric.skeleton.weights import save_weights
+from generation.lyrics.weights import save_weights
 from generation.training.keyric.embedding import distil_vectors
 from generation.training.keyric.expansion import Lessons, train_network
 from generation.training.keyric.extractor import WEIGHTS, load_extractor

@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 from generation.lyrics.keyric.skeleton.layers import transformer
 from generation.lyrics.keyric.skeleton.lemmas import words_of
 from generation.lyrics.keyric.skeleton.vectors import WordVectors
-from generation.training.keyric.batches import shuffled_batches
+from generation.training.batches import shuffled_batches
 from generation.training.keyric.extractor import (
     LONGEST_LINE,
     PADDING,

@@ -17,7 +17,7 @@ from generation.lyrics.keyric.skeleton.remi import PhraseEncoder
 from generation.lyrics.keyric.skeleton.storyline import best_order
 from generation.lyrics.keyric.skeleton.subgraph import Theme
 from generation.lyrics.keyric.skeleton.vectors import UNKNOWN
-from generation.lyrics.keyric.skeleton.weights import with_weights
+from generation.lyrics.weights import with_weights
 from generation.music.tune import Phrase
 
 SHIPPED = ASSETS / "skeleton"
