@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from generation.errors import KnownWordsError, SpellingError, WordsError
@@ -40,6 +40,7 @@ class Brief:
     inflect: bool = True
     known_words: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()  # entries of the known words that could not be read
+    unused_readings: tuple[str, ...] = ()  # each after its word
 
     @property
     def heading(self) -> str:
@@ -64,8 +65,16 @@ class Brief:
         named = {
             "Not in the dictionary, so check the spelling and the sound": self.guessed_words,
             "Left out of the known words, because they could not be read": self.left_out,
+            "Pinyin left out, because the word cannot be read so or has a reading already": (
+                self.unused_readings
+            ),
         }
         return [f"{why}: {_some(words)}." for why, words in named.items() if words]
+
+    @property
+    def readings(self) -> Mapping[str, str]:
+        """The targets whose pronunciation the teacher gave."""
+        return {sense.target: sense.reading for sense in self.senses if sense.reading}
 
     def allows(self, word: str) -> bool:
         return get_language(self.language).in_level(word, self.level, self.known_words)
@@ -80,9 +89,9 @@ class Brief:
         return get_language(self.language).forms(target, self.sense(target).part_of_speech)
 
     def read(self, text: str) -> list[tuple[Word, ...]]:
-        """Each word's readings, with a target said as its part of speech is."""
+        """Each word's readings, with a target said as the teacher or its part of speech has it."""
         parts = {form: s.part_of_speech for s in self.senses for form in self.forms(s.target)}
-        return get_language(self.language).read(text, self.targets, parts)
+        return get_language(self.language).read(text, self.targets, parts, self.readings)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -115,7 +124,7 @@ def make_brief(
     typed = list(words)
     if len(typed) > MAX_WORDS:
         raise WordsError(f"The list has {len(typed)} words, and the limit is {MAX_WORDS}.")
-    senses = _senses(language, typed)
+    senses, unused_readings = _senses(language, typed)
     targets = tuple(sense.target for sense in senses)
     known, left_out = ((), ()) if known_words is None else _known(language, list(known_words))
 
@@ -162,6 +171,7 @@ def make_brief(
         inflect=inflect,
         known_words=known,
         left_out=left_out,
+        unused_readings=unused_readings,
     )
     _check_spelling(brief, trust_spelling)
     return brief
@@ -170,13 +180,29 @@ def make_brief(
 def _sense(language: Language, entry: str | Sense) -> Sense:
     typed = read_entry(entry) if isinstance(entry, str) else entry
     headword, shown_part = language.headword(typed.target)
-    return Sense(language.target(headword), typed.part_of_speech or shown_part, typed.gloss)
+    part = typed.part_of_speech or shown_part
+    return replace(typed, target=language.target(headword), part_of_speech=part)
 
 
-def _senses(language: Language, entries: Iterable[str | Sense]) -> list[Sense]:
-    """One for each spelling, because nothing in a line shows which of two senses it sings."""
+def _with_reading(language: Language, typed: Sense) -> tuple[Sense, list[str]]:
+    """Takes the reading from its own column or out of the gloss. Also gives impossible ones."""
+    in_column, _, wrong_in_column = language.reading_in(typed.target, typed.reading)
+    in_gloss, gloss, wrong_in_gloss = language.reading_in(typed.target, typed.gloss)
+    sense = replace(typed, gloss=gloss, reading=in_column or in_gloss)
+    return sense, [*wrong_in_column, *wrong_in_gloss]
+
+
+def _senses(
+    language: Language, entries: Iterable[str | Sense]
+) -> tuple[list[Sense], tuple[str, ...]]:
+    """One for each spelling, because nothing in a line shows which of two senses it sings.
+
+    The readings that cannot be used come second.
+    """
     senses: dict[str, Sense] = {}
-    for new in (_sense(language, entry) for entry in entries):
+    unused: list[str] = []
+    for entry in entries:
+        new, wrong = _with_reading(language, _sense(language, entry))
         old = senses.get(new.target.casefold(), new)
         notes = (old.part_of_speech, new.part_of_speech), (old.gloss, new.gloss)
         if any(first and second and first != second for first, second in notes):
@@ -184,8 +210,12 @@ def _senses(language: Language, entries: Iterable[str | Sense]) -> list[Sense]:
                 f"“{old}” and “{new}” are two senses of one word: keep one, and give the other "
                 "a song of its own."
             )
-        senses[new.target.casefold()] = Sense(old.target, *(a or b for a, b in notes))
-    return list(senses.values())
+        reading = old.reading or new.reading
+        wrong += {new.reading} - {reading, ""}
+        unused += (f"{new.target} ({other[:_LONGEST_NAMED]})" for other in wrong)
+        part, gloss = (first or second for first, second in notes)
+        senses[new.target.casefold()] = Sense(old.target, part, gloss, reading)
+    return list(senses.values()), tuple(unused)
 
 
 def _known(language: Language, entries: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -36,10 +36,12 @@ class Sense:
     target: str
     part_of_speech: str = ""  # one of tagger.PARTS_OF_SPEECH
     gloss: str = ""
+    reading: str = ""  # how it is pronounced, such as its pinyin
 
     @property
     def note(self) -> str:
-        return ": ".join(filter(None, (self.part_of_speech, self.gloss)))
+        meaning = ", ".join(filter(None, (self.reading, self.gloss)))
+        return ": ".join(filter(None, (self.part_of_speech, meaning)))
 
     def __str__(self) -> str:
         """As `read_entry` reads it."""

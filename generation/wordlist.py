@@ -6,6 +6,7 @@ Where it is unclear which parts are the words, it asks, and does not sing the wr
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from generation.errors import KnownWordsError, WordsError
@@ -55,7 +56,12 @@ def parse_words(text: str) -> list[Sense]:
     senses = []
     for entry, *notes in _entries(text, _entries_to_sing):
         sense = read_entry(entry)
-        senses.append(noted(sense.target, sense.note, *notes) if notes else sense)
+        if notes:
+            *meaning, reading = notes
+            sense = replace(
+                noted(sense.target, sense.note, *meaning), reading=noted("", reading).gloss
+            )
+        senses.append(sense)
     return senses
 
 

@@ -17,7 +17,8 @@ _GLOSS = frozenset(
     "meaning meanings definition translation gloss sense english chinese "
     "意思 释义 释義 釋義 词义 詞義 翻译 翻譯 英文 中文".split()
 )
-_BESIDE_WORDS = _PART | _GLOSS - {"english", "chinese", "sense"} | {"pinyin", "拼音"}
+_READING = frozenset("pinyin hanyupinyin 拼音 汉语拼音 漢語拼音 读音 讀音".split())
+_BESIDE_WORDS = _PART | _GLOSS - {"english", "chinese", "sense"} | _READING
 _HEADINGS = _WORD | _BESIDE_WORDS | {""}
 
 
@@ -26,7 +27,7 @@ def is_word_heading(text: str) -> bool:
 
 
 def read_table(lines: Sequence[str]) -> list[list[str]] | None:
-    """Each row's word and then its notes, if several columns are headed and one holds words."""
+    """Each row's word, part of speech, gloss and reading, if a heading names a column of words."""
     for at, heading in enumerate(lines[:_HEADING_WITHIN_LINES]):
         delimiter = max(",;\t|", key=heading.count)
         keys = [_key(name) for name in _rows([heading], delimiter)[0]]
@@ -38,7 +39,7 @@ def read_table(lines: Sequence[str]) -> list[list[str]] | None:
         if (rows and len(rows[0]) >= len(keys)) or _HEADINGS.issuperset(keys):
             columns = [
                 next((i for i, key in enumerate(keys) if key in names), None)
-                for names in (_WORD, _PART, _GLOSS)
+                for names in (_WORD, _PART, _GLOSS, _READING)
             ]
             return [
                 [row[i] if i is not None and i < len(row) else "" for i in columns] for row in rows

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from generation.errors import WordsError
 from generation.music.tune import Slot
 
 _WORD_LISTS_KEPT = 16
@@ -60,6 +61,14 @@ class Language(ABC):
         """The words that look like mistakes, each with the word that was likely meant."""
         return {}
 
+    def reading_in(self, target: str, note: str) -> tuple[str, str, Sequence[str]]:
+        """How a note says to pronounce a target, the rest of it, and any impossible readings."""
+        return "", note, ()
+
+    def corrected(self, text: str, words: Sequence[Word], typed: str) -> list[Word]:
+        """A line's words, said as a teacher spells them out."""
+        raise WordsError(f"This song is in {self.name}, which has no pinyin to correct.")
+
     @abstractmethod
     def key(self, word: str) -> str:
         """Equal for two ways of writing one word."""
@@ -93,11 +102,16 @@ class Language(ABC):
 
     @abstractmethod
     def read(
-        self, text: str, targets: Sequence[str] = (), parts: Mapping[str, str] | None = None
+        self,
+        text: str,
+        targets: Sequence[str] = (),
+        parts: Mapping[str, str] | None = None,
+        readings: Mapping[str, str] | None = None,
     ) -> list[tuple[Word, ...]]:
         """For each word of a line, its usual reading in this context and then any shorter ones.
 
         `parts` gives the part of speech of some spellings, which picks a heteronym's sound.
+        `readings` gives some targets a sound that `reading_in` found.
         """
 
     @abstractmethod
@@ -110,6 +124,10 @@ class Language(ABC):
 
     @abstractmethod
     def can_end_line(self, word: str) -> bool: ...
+
+    @abstractmethod
+    def possible_last_words(self, line: str) -> Sequence[str]:
+        """Told from the spelling alone, which is quick enough for a whole corpus."""
 
     @abstractmethod
     def clashes(self, words: Sequence[Word], slots: Sequence[Slot]) -> int:

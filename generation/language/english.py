@@ -74,7 +74,11 @@ class English(Language):
         return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
     def read(
-        self, text: str, targets: Sequence[str] = (), parts: Mapping[str, str] | None = None
+        self,
+        text: str,
+        targets: Sequence[str] = (),
+        parts: Mapping[str, str] | None = None,
+        readings: Mapping[str, str] | None = None,
     ) -> list[tuple[Word, ...]]:
         words = _words(text)
         keys = [_key(word) for word in words]
@@ -107,6 +111,9 @@ class English(Language):
 
     def can_end_line(self, word: str) -> bool:
         return _key(word) not in _UNFINISHED
+
+    def possible_last_words(self, line: str) -> Sequence[str]:
+        return line.split()[-1:]
 
     def clashes(self, words: Sequence[Word], slots: Sequence[Slot]) -> int:
         """Words whose main stress starts on a weaker beat than one of their unstressed ones."""

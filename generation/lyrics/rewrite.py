@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from generation.brief import Brief
 from generation.errors import WordsError
+from generation.language import get_language
+from generation.language.base import Word
 from generation.lyrics.check import check_line, set_to_notes
 from generation.lyrics.compose import candidates
 from generation.lyrics.writer import LineRequest, Writer
@@ -49,6 +51,28 @@ def with_line(song: Song, brief: Brief, index: int, text: str) -> Song:
                 raise WordsError(f"Only line {at + 1} sings “{target}”: keep it in the new words.")
         lines[at] = set_to_notes(text, check.phrase, brief, lines[at].keyword)
     return replace(song, lines=tuple(lines))
+
+
+def with_reading(song: Song, index: int, typed: str) -> Song:
+    """The same words, said as a teacher spells them out, wherever a chorus sings them."""
+    language, lines = get_language(song.language), list(song.lines)
+    for at in _same_words(song, index):
+        words = language.corrected(lines[at].text, _words_of(lines[at]), typed)
+        said = (pair for word in words for pair in zip(word.sounds, word.hints, strict=True))
+        syllables = tuple(
+            replace(syllable, sound=sound, hint=hint)
+            for syllable, (sound, hint) in zip(lines[at].syllables, said, strict=True)
+        )
+        lines[at] = replace(lines[at], syllables=syllables)
+    return replace(song, lines=tuple(lines))
+
+
+def _words_of(line: Line) -> list[Word]:
+    rows = [
+        [(s.text, s.sound, s.hint) for s in line.syllables if s.word == index]
+        for index in range(len(line.words))
+    ]
+    return [Word(text, *zip(*row, strict=True)) for text, row in zip(line.words, rows, strict=True)]
 
 
 def _same_words(song: Song, index: int) -> list[int]:

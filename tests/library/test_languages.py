@@ -99,7 +99,7 @@ def test_a_word_that_cannot_be_sung_is_named(language, typed, cause):
         ("你好，小猫", "ni2 hao3 xiao3 mao1"),
         ("小老虎", "xiao3 lao2 hu3"),
         ("不是不好", "bu2 shi4 bu4 hao3"),
-        ("一个一起", "yi2 ge4 yi4 qi3"),
+        ("一个一起", "yi2 ge5 yi4 qi3"),
         ("星期一去", "xing1 qi1 yi1 qu4"),
         ("一只猫跑得快", "yi4 zhi1 mao1 pao3 de5 kuai4"),
         ("高兴地唱", "gao1 xing4 de5 chang4"),

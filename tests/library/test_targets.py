@@ -63,7 +63,10 @@ def test_tables_and_glossaries_carry_senses(typed):
 
 def test_mandarin_words_carry_senses_too():
     brief = make_brief("zh", parse_words("苹果（名）：apple\n跑 pǎo to run, to flee"))
-    assert brief.senses == (Sense("苹果", "noun", "apple"), Sense("跑", "", "pǎo to run, to flee"))
+    assert brief.senses == (
+        Sense("苹果", "noun", "apple"),
+        Sense("跑", "", "to run, to flee", reading="pǎo"),
+    )
 
 
 @given(
