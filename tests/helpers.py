@@ -75,3 +75,11 @@ def require(found, what):
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
     return found
+
+
+def totals(shares):
+    found = {}
+    for name, part, whole in shares:
+        before = found.get(name, (0, 0))
+        found[name] = before[0] + part, before[1] + whole
+    return found

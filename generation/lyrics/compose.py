@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from generation.brief import Brief
 from generation.errors import WordsError
 from generation.lyrics.check import LineCheck, check_line, set_to_notes
+from generation.lyrics.placing import CROWDED, misfit
 from generation.lyrics.rhymes import Rhymes
 from generation.lyrics.writer import MOST_EFFORT, LineRequest, Writer
 from generation.music.tune import Phrase
@@ -45,9 +46,21 @@ def compose(
     for index, phrase in enumerate(phrases):
         if index not in lines:
             request = LineRequest(brief, phrase, keyword_of[index], index, dict(lines))
-            text = candidates(request, writer)[0].check.text
+            best = candidates(request, writer)[0]
+            # A target with no sound line here gets another chance, where a line is still free.
+            spares = (
+                at
+                for at in new
+                if at > index
+                and not keyword_of[at]
+                and echoes.count(at) >= echoes.count(index)
+                and misfit(request.target, phrases[at], brief) < CROWDED
+            )
+            if request.target and not best.is_sound and (spare := next(spares, None)):
+                keyword_of[spare], request = request.target, replace(request, keyword="")
+                best = candidates(request, writer)[0]
             for at in (at for at, echo in enumerate(echoes) if echo == index):
-                lines[at] = set_to_notes(text, phrases[at], brief, request.keyword)
+                lines[at] = set_to_notes(best.check.text, phrases[at], brief, request.keyword)
         yield lines[index]
 
 

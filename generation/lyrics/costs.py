@@ -20,10 +20,13 @@ _SAME_ENDING = 4.0
 _SEED_SPREAD = 0.35
 
 
-def word_costs(request: LineRequest, clash: float = 0) -> Callable[[tuple[Unit, ...], Unit], float]:
+def word_costs(
+    request: LineRequest, clash: float = 0, variety: float = 1
+) -> Callable[[tuple[Unit, ...], Unit], float]:
     """Models like to repeat themselves, so repeats cost; the seed tilts each word a little.
 
-    `clash` is the cost of a word that pulls against its notes.
+    `clash` is the cost of a word that pulls against its notes. `variety` scales the tilt and
+    the cost of a pair that the song already has.
     """
     brief, size = request.brief, len(request.phrase.slots)
     others = {tuple(word.casefold() for word in line.words) for line in request.locked.values()}
@@ -36,7 +39,7 @@ def word_costs(request: LineRequest, clash: float = 0) -> Callable[[tuple[Unit, 
     def tilt(word: str) -> float:
         """A second search leans further, and another way, so that it finds other lines."""
         chance = random.Random(f"{brief.seed} {request.index} {request.effort} {word}")
-        return chance.gauss(0, _SEED_SPREAD * request.effort)
+        return chance.gauss(0, variety * _SEED_SPREAD * request.effort)
 
     @cache
     def placed(text: str, start: int, syllables: int) -> float:
@@ -52,7 +55,7 @@ def word_costs(request: LineRequest, clash: float = 0) -> Callable[[tuple[Unit, 
         if word == words[-1] or (not unit.syllables and word in words):
             return math.inf
         again = _WORD_AGAIN_IN_LINE * (word in words) * (1 + (word in targets))
-        return own + again + _PAIR_AGAIN_IN_SONG * pairs[words[-1], word]
+        return own + again + variety * _PAIR_AGAIN_IN_SONG * pairs[words[-1], word]
 
     return cost
 

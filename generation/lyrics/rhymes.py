@@ -38,7 +38,7 @@ class Rhymes:
             at: ending_of(line.words[-1], line.last_sounds, language) for at, line in verse.items()
         }
         is_open, is_last = not is_rhymed(ends.values()), len(verse) == VERSE_LINES - 1
-        self.is_last_chance = is_open and is_last
+        self._is_open, self.is_last_chance = is_open, is_open and is_last
         self._set_up = _SET_UP * (is_open and not is_last)
         need = (_LAST_CHANCE if is_last else _NOT_YET_RHYMED) if is_open else _ALREADY_RHYMED
         self._partners: dict[str, tuple[str, float]] = {}
@@ -50,8 +50,8 @@ class Rhymes:
 
     @property
     def wanted(self) -> list[str]:
-        """The rhymes on which the line could answer another."""
-        return list(self._partners)
+        """The rhymes on which the line could answer another, while its verse has none."""
+        return list(self._partners) if self._is_open else []
 
     def endings(self, also: Sequence[str] = ()) -> dict[str, float]:
         """The allowed words, and those of `also`, that would rhyme, each with its worth."""

@@ -18,7 +18,6 @@ Scorer = Callable[[NDArray[np.int64]], NDArray[np.float32]]
 """The log-probability that each of some tokens comes next."""
 NextTokens = Callable[[Sequence["Draft"]], Sequence[Scorer]]
 
-_BRANCHING = 6
 _MOST_RETREATS = 40
 
 
@@ -69,6 +68,7 @@ class Goal:
     target_starts: Sequence[int] = ()  # the syllables at which the target may start, in order
     ending: Lexicon | None = None  # the one word on which the line must end, for a rhyme
     rhymes: bool = False
+    branching: int = 6  # how many of a draft's likeliest next tokens have their cost weighed
     cue: Tokens = ()  # what the model reads before the line, which sets one goal apart from another
     cue_log_probability: float = 0.0
 
@@ -189,7 +189,7 @@ def _grow(draft: Draft, scorer: Scorer) -> Iterator[Draft]:
                 draft, int(node.tokens[at]), float(scores[at]), node, room, is_target
             )
         )
-        yield from islice(options, _BRANCHING * (1 if draft.tokens else 2))
+        yield from islice(options, draft.goal.branching * (1 if draft.tokens else 2))
 
 
 def _openings(draft: Draft) -> Iterator[tuple[Trie, int, bool]]:

@@ -111,6 +111,20 @@ def test_lines_come_one_at_a_time_and_know_the_chorus_ahead_of_them():
     assert sorted(writer.requests[-1].locked) == [0, 1, 3]
 
 
+@pytest.mark.parametrize(("echoes", "sung_at"), [([0, 1, 2], 1), ([0, 1, 0], 0)])
+def test_a_target_with_no_sound_line_moves_to_a_free_one_that_is_sung_as_often(echoes, sung_at):
+    class Fussy(Scripted):
+        def propose(self, request):
+            return [
+                Proposal("I see a cat.", -1, 0.9 if request.index else 0.1),
+                Proposal(LYRICS[2], 0, 0.9),
+                Proposal(LYRICS[1], -2, 0.9),
+            ]
+
+    lines = list(compose(BRIEF, [STRONG_WEAK] * 3, ["cat", "", ""], echoes, Fussy()))
+    assert [line.keyword for line in lines].index("cat") == sung_at
+
+
 def test_rhymes_are_sought_within_the_verse_and_most_at_its_last_chance():
     early = Rhymes(request(1, {0: "I see a cat."})).endings()
     assert {"hat", "flat"} <= set(early)

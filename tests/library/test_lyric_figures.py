@@ -1,21 +1,15 @@
 """The benchmark's own measures, which must be able to fail."""
 
-from generation.benchmarks.english import figures
-from generation.benchmarks.english.sheets import labels_of
+from generation.benchmarks.english import figures as english
 from generation.benchmarks.english.systems import lyrics_in
+from generation.benchmarks.lyrics import figures
+from generation.benchmarks.lyrics.sheets import labels_of
+from generation.benchmarks.mandarin.figures import against_the_tune
 from generation.brief import make_brief
 from generation.music.arrange import Arrangement
 from generation.music.tune import Strength
 from generation.pipeline import Plan
-from tests.helpers import phrase
-
-
-def totals(shares):
-    found = {}
-    for name, part, whole in shares:
-        before = found.get(name, (0, 0))
-        found[name] = before[0] + part, before[1] + whole
-    return found
+from tests.helpers import phrase, totals
 
 
 def test_each_fault_of_a_song_is_counted():
@@ -29,7 +23,8 @@ def test_each_fault_of_a_song_is_counted():
         "My yo-yo is 2.",
         "Sirens wail.",
     ]
-    found = totals(figures.against_the_plan(lines, plan, {"see": "A1", "fall": "B1"}))
+    found = totals(figures.against_the_plan(lines, plan))
+    found |= totals(english.of_the_songs({"see": "A1", "fall": "B1"}, [lines], [plan]))
     assert found["fit"] == (3, 8)
     assert found["targets sung"] == (2, 3)
     assert found["stress clash"] == (1, 1)
@@ -38,8 +33,23 @@ def test_each_fault_of_a_song_is_counted():
     assert found["in level by CEFR-J"] == (1, 12)
 
 
+def test_each_fault_of_a_mandarin_song_is_counted():
+    brief = make_brief("zh", ["猫", "苹果", "花"], level="HSK1")
+    plan = Plan(brief, Arrangement((phrase(4, [60, 62, 64, 65]),) * 4, ()), ())
+    lines = ["我有猫。", "你吃苹果。", "花园很大。", "他看着我。"]
+    found = totals(figures.against_the_plan(lines, plan))
+    found |= totals(against_the_tune(lines, plan, {"我": "HSK1", "吃": "HSK2"}))
+    assert found["fit"] == (3, 4)
+    assert found["targets sung"] == (2, 3), "花 is only half of a word"
+    assert found["rhymed"] == (1, 1)
+    assert found["contour violation"] == (6, 15)
+    assert found["listed at the level"] == (2, 11)
+    assert figures.copies(lines, {"我有猫"}) == ("copies", 1, 4)
+
+
 def test_copies_ignore_case_and_punctuation():
-    found = totals(figures.of_the_text(["And we sing, too!", "Birds fly."], {"and we sing too"}))
+    lines = ["And we sing, too!", "Birds fly."]
+    found = totals([figures.copies(lines, {"and we sing too"}), english.cohesive_words(lines)])
     assert found == {"copies": (1, 2), "cohesive words": (2, 6)}
 
 

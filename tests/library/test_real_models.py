@@ -4,15 +4,15 @@ import re
 import numpy as np
 import pytest
 import soundfile
-import torch
 
 from generation.benchmarks.in_tune import notes_in_tune
+from generation.benchmarks.lyrics.figures import against_the_plan
+from generation.benchmarks.mandarin.figures import against_the_tune
 from generation.benchmarks.misheard import errors, hear_song
 from generation.brief import make_brief
 from generation.language import get_language
 from generation.lyrics.check import check_line
 from generation.lyrics.compose import compose
-from generation.lyrics.keyric.judge import judge
 from generation.lyrics.rhymes import ending_of, is_rhymed
 from generation.lyrics.skeleton import choose_keywords
 from generation.lyrics.writer import load_writer
@@ -21,7 +21,7 @@ from generation.pipeline import perform_song, plan_song, write_song
 from generation.progress import silent
 from generation.song import Song
 from generation.song_folder import open_backing, open_song
-from tests.helpers import LIGHTLY_ROW, manage, midi, phrase, track
+from tests.helpers import LIGHTLY_ROW, manage, midi, phrase, totals, track
 
 pytestmark = pytest.mark.models
 
@@ -129,11 +129,38 @@ def test_the_judge_tells_good_english_from_padding():
         ("My uncle drives a yellow bus.", "My uncle drives a bus it, too."),
         ("I dry my hair with a towel.", "I dry my towel with a hair."),
     ]
-    model = load_writer("en", silent).model
-    with torch.inference_mode():
-        for pair in pairs:
-            good, bad = judge(model.judge, model.prompter, pair, "-", "Home")
-            assert good.sound > 0.5 > bad.sound
+    for pair in pairs:
+        good, bad = load_writer("en", silent).model.judge.verdicts(pair, "-", "Home")
+        assert good.sound > 0.5 > bad.sound
+
+
+def test_a_mandarin_song_rhymes_follows_its_melody_and_stays_in_level():
+    words = ["厨房", "香蕉", "洗", "饿", "坐下"]
+    brief = make_brief("zh", words, title="在家吃午饭", level="HSK2", line_count=12, seed=2)
+    plan = plan_song(brief, open_tune("clementine"))
+    lines = [line.text for line in write_song(plan, silent).lines]
+    found = totals([*against_the_plan(lines, plan), *against_the_tune(lines, plan, {})])
+    shares = {name: part / whole for name, (part, whole) in found.items()}
+    assert (shares["fit"], shares["targets sung"]) == (1, 1)
+    assert shares["in level"] > 0.9
+    assert shares["rhymed"] > 0.6
+    assert shares["contour violation"] < 0.12, "text that ignores its melody has 0.27"
+
+
+def test_a_one_character_target_is_not_lost_inside_longer_words():
+    lines = write("zh", ["周", "子"], [9, 7], level="HSK2")
+    assert {line.keyword for line in lines} == {"周", "子"}
+
+
+def test_the_judge_tells_good_mandarin_from_padding():
+    pairs = [
+        ("我是一位医生。", "我是一位医生的的。"),
+        ("她游泳游得很快。", "她游泳很快乐乐。"),
+        ("我用筷子吃面条。", "我用面条吃了筷。"),
+    ]
+    for pair in pairs:
+        (good, _), (bad, _) = load_writer("zh", silent).model.judge.verdicts(pair)
+        assert good > 0.5 > bad
 
 
 def test_rewrite_offers_lines_and_sings_the_chosen_one_over_the_same_band(tmp_path):

@@ -10,7 +10,7 @@ class Command(PlainCommand):
     help = "Measures one part. docs/benchmarks.md says what each figure means."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("name", choices=("english", "songs", "server", "tunes"))
+        parser.add_argument("name", choices=("english", "mandarin", "songs", "server", "tunes"))
         parser.add_argument("folders", nargs="*", type=Path, help="see docs/benchmarks.md")
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -13,6 +13,9 @@ _TRAINERS = {
     "spelling": "spelling",
     "skeleton": "keyric.skeleton",
     "keyric": "keyric.adapters",
+    "m-scansion": "scansion.melody",
+    "scansion": "scansion.adapters",
+    "mbart": "scansion.mbart",
 }
 
 

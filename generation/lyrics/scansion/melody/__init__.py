@@ -6,7 +6,7 @@ from importlib import import_module
 from generation.lyrics.scansion.symbols import SYMBOLS, Scansion
 
 METHODS = ("neumes", "similarity", "hmm", "gpt2")
-DEFAULT_METHOD = "gpt2"  # by far the most accurate, and it violates less than real songs do
+DEFAULT_METHOD = "neumes"  # it violates least, and keeps most of the contour for the writer
 
 
 def m_scansion(pitches: Sequence[int], heights: int, method: str = DEFAULT_METHOD) -> Scansion:
