@@ -65,7 +65,7 @@ def compose(
 
 
 def candidates(request: LineRequest, writer: Writer, wanted: int = 1) -> list[Candidate]:
-    """Best first, searching harder until enough are sound. Sound English outranks all else."""
+    """Best first, searching harder until enough are sound. A sound line outranks all else."""
     rhymes = Rhymes(request)
     others = {line.words for line in request.locked.values()}
     found: dict[tuple[str, ...], Candidate] = {}

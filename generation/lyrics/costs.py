@@ -29,11 +29,12 @@ def word_costs(
     the cost of a pair that the song already has.
     """
     brief, size = request.brief, len(request.phrase.slots)
-    others = {tuple(word.casefold() for word in line.words) for line in request.locked.values()}
+    key = get_language(brief.language).key
+    others = {tuple(map(key, line.words)) for line in request.locked.values()}
     openings = Counter(words[0] for words in others)
     endings = Counter(words[-1] for words in others)
     pairs = Counter(pair for words in others for pair in pairwise(words))
-    targets = {form.casefold() for target in brief.targets for form in brief.forms(target)}
+    targets = {key(form) for target in brief.targets for form in brief.forms(target)}
 
     @cache
     def tilt(word: str) -> float:

@@ -2,12 +2,14 @@
 
 import hashlib
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
-from safetensors import SafetensorError, safe_open
+from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
 from generation.assets import ASSETS
@@ -44,18 +46,20 @@ class TrainedWeights:
             raise WordsongError(f"Set {self.variable} to a folder for this model's own weights.")
         return self.folder
 
-    def file_in(self, folder: Path) -> Path:
+    @contextmanager
+    def loading(self, folder: Path) -> Iterator[Path]:
+        """Wraps a library's read of the files, and gives the first of them."""
         if not (path := folder / f"{self.first_file}.safetensors").is_file():
             raise ModelError(f"{folder} holds no {self.role} weights: check {self.variable}.")
-        return path
+        try:
+            yield path
+        except Exception as error:
+            raise ModelError(f"The {self.role} weights in {folder} are damaged.") from error
 
     def are_for(self, base: Any, folder: Path) -> bool:
         """A model may go without the shipped weights, but not without those that a user named."""
-        try:
-            with safe_open(self.file_in(folder), "pt") as file:
-                do_match = bool((file.metadata() or {}).get("base") == _fingerprint(base))
-        except SafetensorError as error:
-            raise ModelError(f"The {self.role} weights in {folder} are damaged.") from error
+        with self.loading(folder) as path, safe_open(path, "pt") as file:
+            do_match = bool(file.metadata()["base"] == _fingerprint(base))
         if not do_match and folder != self.shipped:
             raise ModelError(f"The weights in {folder} were trained for another model.")
         return do_match

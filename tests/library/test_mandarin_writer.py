@@ -36,7 +36,7 @@ from generation.lyrics.scansion.readers import Proposer
 from generation.lyrics.scansion.seams import blurs_target
 from generation.lyrics.scansion.symbols import l_scansion
 from generation.lyrics.scansion.topic import Topic
-from generation.lyrics.scansion.writer import MandarinWriter
+from generation.lyrics.scansion.writer import MandarinWriter, in_their_script
 from generation.lyrics.search import Unit
 from generation.lyrics.tree import Tree
 from generation.lyrics.writer import LineRequest
@@ -191,6 +191,33 @@ def test_traditional_words_or_a_traditional_title_give_traditional_lines(writer,
     assert any(simplified(text) != text for text in texts)
 
 
+@pytest.mark.parametrize(
+    ("targets", "title", "line", "written"),
+    [
+        (["隻"], "", "我 只 有 一 个 朋友", "我只有一個朋友"),
+        (["髮", "麵"], "", "我 发现 前面 有 花", "我發現前面有花"),
+        (["朋友", "台灣"], "", "我们 去 台湾", "我們去台灣"),
+        (["学习"], "我們的學校", "我们 学习 汉语", "我们学习汉语"),
+        (["朋友"], "我們的學校", "我们 是 朋友", "我們是朋友"),
+    ],
+)
+def test_a_line_keeps_to_one_script_and_only_its_keyword_is_respelt(targets, title, line, written):
+    brief = make_brief("zh", ["貓", *targets] if title == "" else targets, title=title)
+    request = LineRequest(
+        brief, phrase(6), brief.targets[-1] if len(targets[-1]) > 1 else "", 0, {}
+    )
+    assert in_their_script(line.split(), request) == written
+
+
+def test_damaged_weights_are_named(trained, tmp_path):
+    for name in "writer", "model":
+        (tmp_path / f"{name}.safetensors").write_text("damaged")
+    with pytest.raises(ModelError, match=r"Mandarin weights in .* are damaged"):
+        load_model(trained[0], tmp_path, trained[2])
+    with pytest.raises(ModelError, match=r"mBART weights in .* are damaged"):
+        load_model(*trained[:2], tmp_path)
+
+
 def notes(*spans, strong=()):
     return Phrase(
         tuple(
@@ -259,8 +286,8 @@ def test_a_neighbour_that_takes_half_of_the_target_is_noticed(line, target, is_b
 
 def test_words_belong_to_a_theme_or_stray_from_it():
     topic = Topic("下雨天", ("雨伞", "湿"))
-    assert topic.belonging("雨衣") > 1 > topic.belonging("足球") + topic.belonging("我们")
-    assert topic.strays("足球") > topic.strays("雨衣") == topic.strays("我们") == 0
+    assert topic.belonging("雨衣") > 1 > topic.belonging("熊猫") + topic.belonging("我们")
+    assert topic.strays("熊猫") > topic.strays("雨衣") == topic.strays("我们") == 0
 
 
 def test_a_target_goes_to_a_line_that_its_tones_can_follow():

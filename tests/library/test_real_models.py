@@ -160,7 +160,7 @@ def test_the_judge_tells_good_mandarin_from_padding():
     ]
     for pair in pairs:
         (good, _), (bad, _) = load_writer("zh", silent).model.judge.verdicts(pair)
-        assert good > 0.5 > bad
+        assert bad < min(good / 2, 0.5)
 
 
 def test_rewrite_offers_lines_and_sings_the_chosen_one_over_the_same_band(tmp_path):

@@ -41,7 +41,7 @@ def load_model(folder: Path, weights: Path) -> Model:
     prompter = Prompter(tokenizer)
     if not WEIGHTS.are_for(base, weights):
         return Model(prompter, readers_for([Role(base)])[0], is_trained=False)
-    with MODEL.loading():
+    with WEIGHTS.loading(weights):
         designs = GENERATOR, GUIDER, JUDGE
         adapters = [
             with_weights(Adapter(base, each), adapter_path(weights, each)) for each in designs

@@ -1,6 +1,7 @@
 """Both models under the shared search: the drafts of one line."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
@@ -56,7 +57,7 @@ class LineSearch:
         alphabet, title = model.alphabet, simplified(request.brief.heading)
         self._tree, self._song, before = Tree(model.proposer), alphabet.framed(title), ""
         for line in request.earlier[-_LINES_REMEMBERED:]:
-            before = simplified(line.text)
+            before = _as_trained(line.text)
             self._song += alphabet.line(simplified(line.keyword), before)
         self._song += alphabet.line(ask.keyword, "")
         self._encoded = model.translator.encode([(title, before, ask)])
@@ -76,6 +77,8 @@ class LineSearch:
 
     def _goals(self, ask: Ask) -> dict[Goal, Ask]:
         request, brief, alphabet = self._request, self._request.brief, self._model.alphabet
+        # Through `self`, a goal would make a cycle that keeps the models' large cache alive.
+        prosody, topic = self._prosody, self.topic
         of_the_word = word_costs(request, variety=_VARIETY)
 
         @cache
@@ -90,8 +93,7 @@ class LineSearch:
                 return math.inf
             if before and blurs_target(before[-1].text, unit.text, ask.keyword):
                 return math.inf
-            stray = self.topic.strays(unit.text)
-            return of_the_word(before, unit) + self._prosody.cost(before, unit) + stray
+            return of_the_word(before, unit) + prosody.cost(before, unit) + topic.strays(unit.text)
 
         free = Goal(
             syllables=ask.size,
@@ -131,6 +133,12 @@ class LineSearch:
         whole = "".join(unit.text for unit in draft.units)
         signs = self._model.alphabet.signs
         return whole + "".join(signs[token] for token in draft.tokens[len(whole) :])
+
+
+def _as_trained(line: str) -> str:
+    """A line that a teacher typed may have other punctuation, or none."""
+    clauses = re.findall(r"\w+", simplified(line))
+    return COMMA.join(clauses) + (line[-1] if line[-1] in MARKS else MARKS[0])
 
 
 @lru_cache(4)

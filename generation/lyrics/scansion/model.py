@@ -41,11 +41,13 @@ class Model:
 def load_model(folder: Path, weights: Path, mbart: Path) -> Model:
     with MODEL.loading():
         base, tokenizer = load_transformer(AutoModelForMaskedLM, folder)
+    if base.config.model_type != "bert":
+        raise ModelError(f"The {MODEL.role} must be a BERT model: check {MODEL.variable}.")
     alphabet, translator = Alphabet(tokenizer), load_translator(mbart)
     if not WEIGHTS.are_for(base, weights):
         untrained = WriterAdapter(base, alphabet).requires_grad_(False)
         return Model(alphabet, translator, Proposer(base, alphabet, untrained), judge=None)
-    with MODEL.loading():
+    with WEIGHTS.loading(weights):
         writer = with_weights(WriterAdapter(base, alphabet), weights / "writer.safetensors")
         judge = with_weights(JudgeAdapter(base), weights / "judge.safetensors")
     readers = Proposer(base, alphabet, writer), Judge(base, alphabet, judge)
@@ -53,8 +55,7 @@ def load_model(folder: Path, weights: Path, mbart: Path) -> Model:
 
 
 def load_translator(folder: Path) -> Translator:
-    MBART.file_in(folder)
-    with MODEL.loading():
+    with MBART.loading(folder):
         model = MBartForConditionalGeneration.from_pretrained(folder, dtype=torch.float32)
         tokenizer = AutoTokenizer.from_pretrained(folder)
     if not set(CUES) <= set(tokenizer.get_vocab()):

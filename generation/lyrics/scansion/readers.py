@@ -12,6 +12,8 @@ from generation.lyrics.low_rank import adapted, bias_of, weight_of
 from generation.lyrics.scansion.bert import Alphabet, JudgeAdapter, Piece, WriterAdapter, head_of
 from generation.lyrics.tree import Past
 
+_LINES_AT_ONCE = 10
+
 
 class Proposer:
     @torch.no_grad()
@@ -45,6 +47,11 @@ class Judge:
 
     def verdicts(self, lines: Sequence[str]) -> list[tuple[float, float]]:
         """The chance that a teacher would use each line, and that it also shows a meaning."""
+        # Attention grows with the square of all that is read in one pass.
+        parts = (lines[at : at + _LINES_AT_ONCE] for at in range(0, len(lines), _LINES_AT_ONCE))
+        return [verdict for part in parts for verdict in self._read(part)]
+
+    def _read(self, lines: Sequence[str]) -> list[tuple[float, float]]:
         owners, positions, tokens = np.array(
             [
                 (owner, position, piece[0])

@@ -51,7 +51,7 @@ class MandarinWriter:
         verdicts = judge.verdicts(texts) if judge else [(1.0, 0.0)] * len(texts)
         return [
             Proposal(
-                _in_their_script(text, request.brief),
+                in_their_script([*(unit.text for unit in draft.units), text[-1]], request),
                 draft.score
                 + _ENDING_WEIGHT * ending
                 - _PARTICLE * (draft.units[-1].text in _PARTICLES)
@@ -64,15 +64,17 @@ class MandarinWriter:
         ]
 
 
-def _in_their_script(text: str, brief: Brief) -> str:
-    """Traditional if a target or the title is, with each target as the teacher wrote it."""
-    if all(simplified(typed) == typed for typed in (*brief.targets, brief.title)):
+def in_their_script(words: Sequence[str], request: LineRequest) -> str:
+    """That of the targets, or else of the title, with the keyword as the teacher wrote it."""
+    targets = request.brief.targets
+    telling = [target for target in targets if simplified(target) != traditional(target)]
+    if all(simplified(typed) == typed for typed in telling or (*targets, request.brief.title)):
+        return "".join(words)
+    text, keyword = traditional("".join(words)), simplified(request.keyword)
+    if keyword not in words:
         return text
-    signs = list(traditional(text))
-    for target in brief.targets:
-        if (at := text.find(simplified(target))) >= 0:
-            signs[at : at + len(target)] = target
-    return "".join(signs)
+    at = len("".join(words[: words.index(keyword)]))
+    return text[:at] + request.keyword + text[at + len(keyword) :]
 
 
 @cache
